@@ -1,0 +1,3 @@
+package kernels
+
+func assemblyLayers() []layer { return nil }
