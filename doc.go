@@ -1,0 +1,13 @@
+// Package nmf approximates a non-negative m×n matrix V by the product WH of two
+// non-negative factors, W (m×r) and H (r×n). Each column of V is a sample: W
+// holds the parts, and H says how much of each part a sample contains.
+//
+// [Fit] takes any gonum matrix, and reads gonum's dense matrices and those of
+// package [github.com/nmf/nmf/matrix] in place. By default it
+// minimizes ½‖V − WH‖². It seeks a local minimum, so the answer depends on the
+// start. Reaching the iteration limit is not an error; [Report] tells why a run
+// ended.
+//
+// The same input, options and back end give the same bits on any number of
+// threads. Back ends add in different orders, so they differ by rounding.
+package nmf
