@@ -1,0 +1,83 @@
+package mu
+
+import (
+	"github.com/nmf/nmf/internal/pass"
+	"github.com/nmf/nmf/kernels"
+	"github.com/nmf/nmf/solvers"
+)
+
+// alternation runs a multiplicative update on each factor that is not frozen.
+// A step ends with the pass that the next one starts from, which yields the loss.
+type alternation[T kernels.Float] struct {
+	*pass.Divergence[T]
+	problem  *solvers.Problem[T]
+	charges  *solvers.Charges[T]
+	sides    []pass.Side
+	exponent T // on the ratio
+	prepared bool
+	update   func(block pass.Block[T], num, den kernels.Mat[T])
+}
+
+func newAlternation[T kernels.Float](p *solvers.Problem[T], beta float64) *alternation[T] {
+	a := &alternation[T]{Divergence: pass.NewDivergence(p.Machine, p.Data, p.X, beta), problem: p, exponent: 1}
+	a.charges = solvers.NewCharges(p, a.Factors)
+	for _, side := range pass.Sides {
+		if !p.Frozen[side].All {
+			a.sides = append(a.sides, side)
+		}
+	}
+	// These exponents make the update a descent step.
+	if beta < 1 {
+		a.exponent = T(1 / (2 - beta))
+	} else if beta > 2 {
+		a.exponent = T(1 / (beta - 1))
+	}
+	return a
+}
+
+func newTextbook[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.Method {
+	a := newAlternation(p, beta)
+	a.update = func(block pass.Block[T], num, den kernels.Mat[T]) {
+		a.finishRatio(block, num, den)
+		for k := range a.Rank {
+			a.MulRatio(block.X.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
+		}
+		p.Frozen[block.Side].Impose(block.X, block.Lo)
+	}
+	return a
+}
+
+func (a *alternation[T]) Step() float64 {
+	if len(a.sides) == 0 {
+		return a.Loss() + a.charges.Value()
+	}
+	for i, side := range a.sides {
+		if i > 0 || !a.prepared {
+			a.Prepare(side, false)
+		}
+		a.charges.Prepare(side)
+		a.Divergence.Step(side, a.update)
+	}
+	a.prepared = true
+	return a.Prepare(a.sides[0], true) + a.charges.Value()
+}
+
+// finishRatio adds the penalty's gradient to den, and raises num and den to the exponent.
+func (a *alternation[T]) finishRatio(block pass.Block[T], num, den kernels.Mat[T]) {
+	weights := a.problem.Data.LineWeights[block.Side]
+	for k := range a.Rank {
+		if l1, l2, row := a.charges.L1[k], a.charges.L2[k], den.Row(k); l1 != 0 || l2 != 0 {
+			for i, x := range block.X.Row(k) {
+				gradient := l1 + l2*x
+				if weights != nil {
+					gradient *= weights[block.Lo+i]
+				}
+				row[i] += gradient
+			}
+		}
+		if a.exponent != 1 {
+			a.Pow(num.Row(k), a.exponent)
+			a.Pow(den.Row(k), a.exponent)
+		}
+	}
+}

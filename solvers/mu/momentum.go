@@ -1,0 +1,85 @@
+package mu
+
+import (
+	"math"
+
+	"github.com/nmf/nmf/internal/pass"
+	"github.com/nmf/nmf/kernels"
+	"github.com/nmf/nmf/solvers"
+)
+
+// floorShare is the least value of an entry, as a share of what is usual for
+// its line and component. From there it can grow again.
+const floorShare = 1e-8
+
+// momentum extrapolates each multiplicative update, downwards as well as
+// upwards. With n the updated entry and q its ratio to the last such, clamped
+// to [1/4, 4], the entry becomes n(1 + b(q-1)) if q > 1, else n/(1 + b(1/q-1)).
+// b = (k-1)/k grows with the number k of steps that lowered the loss. A step
+// that raises it halves k, and is followed by one with b = 0.
+type momentum[T kernels.Float] struct {
+	*alternation[T]
+	*solvers.Best[T]
+	previous [2]kernels.Mat[T]
+
+	// An entry's floor is the product of its line's and its component's.
+	lineFloors, componentFloors [2][]T
+
+	k, b, objective float64
+}
+
+// NewMomentum returns the fastest method for a β-divergence other than Frobenius.
+func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.Keeper {
+	m := &momentum[T]{alternation: newAlternation(p, beta), objective: math.Inf(1)}
+	m.Best, m.update = solvers.NewBest(p, m.Factors), m.updateBlock
+	if beta >= 0 && beta < 1 { // the full step rarely overshoots, and a rise is caught
+		m.exponent = 1
+	}
+	for _, side := range m.sides {
+		m.previous[side] = kernels.NewMat[T](m.Rank, p.Data.Len[side])
+		m.lineFloors[side], m.componentFloors[side] = make([]T, p.Data.Len[side]), make([]T, m.Rank)
+	}
+	return m
+}
+
+func (m *momentum[T]) Step() float64 {
+	first := !m.prepared
+	objective := m.alternation.Step()
+	m.Stepped()
+	if first {
+		for _, side := range m.sides {
+			m.setFloors(side)
+		}
+	}
+	if objective > m.objective {
+		m.k, m.b = math.Floor(m.k/2), 0
+	} else {
+		m.k++
+		m.b = min(0.9, m.k/(m.k+1))
+	}
+	m.objective = objective
+	return objective
+}
+
+// setFloors reads each line's scale off a factor that has had one update, which
+// has also set the empty lines to zero for good.
+func (m *momentum[T]) setFloors(side pass.Side) {
+	x := m.X[side]
+	for k := range x.Rows {
+		if mean := m.Summarize(x.Row(k)).Sum / float64(x.Cols); mean > float64(pass.Tiny[T]()) {
+			m.componentFloors[side][k] = T(floorShare * mean)
+			m.Axpy(m.lineFloors[side], T(1/mean/float64(x.Rows)), x.Row(k))
+		}
+	}
+}
+
+func (m *momentum[T]) updateBlock(block pass.Block[T], num, den kernels.Mat[T]) {
+	m.Save(block)
+	m.finishRatio(block, num, den)
+	side, previous := block.Side, block.Of(m.previous[block.Side])
+	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
+	for k, floor := range m.componentFloors[side] {
+		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(m.b))
+	}
+	m.problem.Frozen[side].Impose(block.X, block.Lo)
+}
