@@ -1,0 +1,29 @@
+# Functions for the steps in .ci/steps.
+
+# skip REASON ends the step as skipped, or as failed where CI=true.
+skip() {
+	echo "cannot run this step: $1" >&2
+	[[ ${CI-} == true ]] && exit 1
+	exit 77
+}
+
+# need PROGRAM PACKAGE... installs the Debian packages unless the program is there.
+need() {
+	command -v "$1" >/dev/null && return
+	local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+	((EUID == 0)) || apt=(sudo -n "${apt[@]}")
+	{ "${apt[@]}" update && "${apt[@]}" install -y --no-install-recommends "${@:2}"; } >/dev/null ||
+		skip "$1 is missing; install Debian's ${*:2}"
+}
+
+# need_peers puts the peers' python, ruff, mypy and pytest in $peers.
+need_peers() {
+	[[ -n ${NMF_PEERS-} ]] || skip "micromamba is missing, and NMF_PEERS names no environment with the peers"
+	peers=$NMF_PEERS/bin
+}
+
+# test_numerics FLAG... runs the short tests of the packages whose results depend
+# on the back end, without the data sets and the peers.
+test_numerics() {
+	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off "$@" . ./kernels/... ./solvers/... ./internal/pass/...
+}
