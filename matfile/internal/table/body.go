@@ -124,25 +124,13 @@ func (r *reader) parseRow(rec record, i int, strays []atomic.Int64) error {
 	return nil
 }
 
-// quickMark returns the decimal mark that an unquoted number can be trusted to
-// have, or 0. Between semicolons a point may mark thousands.
-func (r *reader) quickMark() byte {
-	if r.Decimal == 0 && r.separator != ';' {
-		return '.'
-	}
-	if r.Decimal == byte(r.separator) {
-		return 0
-	}
-	return r.Decimal
-}
-
 func (r *reader) parseCell(text []byte, rec record, i, j int) (float64, error) {
 	if r.isMissing(text) {
 		return math.NaN(), nil
 	}
 	mark := r.Decimal
 	if mark == 0 {
-		if mark = '.'; r.needsMark(text) {
+		if mark = '.'; bytes.ContainsAny(text, ".,") && isNumber(text) {
 			return 0, errUndecided
 		}
 	}
@@ -165,41 +153,6 @@ func (r *reader) parseCell(text []byte, rec record, i, j int) (float64, error) {
 		advice += "; if this column holds row names, pass --index=yes"
 	}
 	return 0, fault.Invalid("%s, %s: found %.40q, want a number%s", r.place(rec.line), r.column(j), text, advice)
-}
-
-// needsMark reports whether a cell cannot be read until the decimal mark is known.
-func (r *reader) needsMark(text []byte) bool {
-	return bytes.Contains(text, []byte(",")) || r.separator == ';' && bytes.Contains(text, []byte("."))
-}
-
-// findDecimalMark takes the mark from the first number that allows only one.
-func (r *reader) findDecimalMark(data []record) error {
-	var doubt error
-	for _, rec := range data {
-		cells := r.separator.cells(rec.text)
-		for j, c := range cells[:min(len(cells), len(r.roles))] {
-			text := trim(c.text)
-			if r.roles[j] != valueColumn || !bytes.ContainsAny(text, ".,") {
-				continue
-			}
-			withPoint, pointFits := parseNumber(text, '.')
-			withComma, commaFits := parseNumber(text, ',')
-			switch {
-			case pointFits && !commaFits:
-				r.Decimal = '.'
-				return nil
-			case commaFits && !pointFits:
-				r.Decimal = ','
-				r.note("the decimal mark is a comma, as in %q on %s", text, r.place(rec.line))
-				return nil
-			case pointFits && doubt == nil && r.needsMark(text):
-				doubt = fault.Ambiguous("%s, %s: %q could be %v or %v: pass --decimal=. or --decimal=,",
-					r.place(rec.line), r.column(j), text, withPoint, withComma)
-			}
-		}
-	}
-	r.Decimal = '.'
-	return doubt
 }
 
 func (r *reader) widthError(rec record) error {

@@ -57,7 +57,7 @@ func (o *Options) kindOf(c cell) kind {
 }
 
 func (o *Options) isMissing(text []byte) bool {
-	if len(text) <= len("null") {
+	if len(text) == 0 || len(text) <= len("null") && text[0]-'0' >= 10 {
 		switch strings.ToLower(string(text)) {
 		case "", "na", "n/a", "nan", "null", "none", "#n/a", "<na>":
 			return true

@@ -18,7 +18,7 @@ const (
 
 // sample cuts the first records: enough rows of numbers to show the layout.
 func (r *reader) sample(records []record) []*row {
-	const minRows, maxRows, enoughCells, maxRecords = 6, 200, 5000, 2000
+	const minRows, maxRows, enoughCells, maxRecords = 6, 100, 2000, 2000
 	var rows []*row
 	numbered, cells := 0, 0
 	for _, rec := range records[:min(len(records), maxRecords)] {

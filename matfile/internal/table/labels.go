@@ -11,15 +11,13 @@ import (
 // are if the file says so, in the ways of pandas and R. If they only look like
 // names, the user is asked. Otherwise they are data.
 
-var (
-	identifierHeading = pattern(`(?i:^(.*[_ .])?(id|year)|^index|^unnamed: 0)$|[a-z]I[dD]$`)
-	cornerHeading     = pattern(`(?i)^(name|gene|sample|feature|term|country|date|time|wavelength)s?$`)
-)
+// labelHeading matches what people write above a column of names.
+var labelHeading = pattern(`(?i:^(.*[_ .])?id|^(index|unnamed: 0|year|date|time|name|gene|sample|feature|term|country|wavelength))$|[a-z]I[dD]$`)
 
 func (r *reader) numbersAreColumnNames(top *row, below []*row) (bool, error) {
 	named := r.roles[r.first] == textColumn || r.Index == Yes
 	corner := top.cell(r.first)
-	noCorner := r.fits(top) && top.kind(r.first) == empty && top.filled() == r.end-r.first-1 &&
+	noCorner := r.fits(top) && top.kind(r.first) == empty &&
 		!slices.ContainsFunc(below, func(w *row) bool { return w.kind(r.first) == empty })
 	var labels, next []float64
 	quoted := below[0].hasBareNumber()
@@ -40,7 +38,7 @@ func (r *reader) numbersAreColumnNames(top *row, below []*row) (bool, error) {
 		return true, nil
 	case noCorner, looksLikeLabels(labels, next, top.kind(r.first) == word),
 		len(labels) > 3 && !slices.ContainsFunc(labels, isFraction) && slices.Min(labels) > 0 && areFractions(next),
-		identifierHeading().Match(corner.text), cornerHeading().Match(corner.text):
+		labelHeading().Match(corner.text):
 		return false, fault.Ambiguous("%s (%.40q) could be column names or data: pass --header=yes or --header=no", r.place(top.line), top.text)
 	}
 	return false, nil
@@ -55,7 +53,7 @@ func (r *reader) numbersAreRowNames(data []*row, labels []float64) (bool, error)
 		}
 	}
 	after := slices.Index(r.roles[r.first+1:r.end], valueColumn)
-	if after < 0 || !r.headerIsShort && !quoted && !identifierHeading().MatchString(heading) &&
+	if after < 0 || !r.headerIsShort && !quoted && !labelHeading().MatchString(heading) &&
 		!looksLikeLabels(labels, columnOf(data, r.first+1+after), false) {
 		return false, nil
 	}

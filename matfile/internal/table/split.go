@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 )
 
@@ -29,6 +30,8 @@ func (s separator) pads(c byte) bool { return c == ' ' || c == '\r' || c == '\t'
 
 func (s separator) is(c byte) bool { return c == byte(s) || s == whitespace && c == '\t' }
 
+func (s separator) isContent(c byte) bool { return c != '"' && !s.pads(c) && !s.is(c) }
+
 func (s separator) skipPadding(text []byte, at int) int {
 	for at < len(text) && s.pads(text[at]) {
 		at++
@@ -39,15 +42,15 @@ func (s separator) skipPadding(text []byte, at int) int {
 // records returns the records that are not blank. Line numbers count the line
 // breaks inside cells, unless they are the rows of a spreadsheet.
 func (s separator) records(text []byte, line int, spreadsheet bool) []record {
-	var all []record
-	blanks, afterBlank := " \t\r"+string(rune(s)), false
+	all := make([]record, 0, bytes.Count(text, []byte("\n"))+1)
+	afterBlank := false
 	for at := 0; at < len(text); line++ {
 		end, breaks := s.recordEnd(text, at)
 		r := record{text[at:end], line, afterBlank}
 		for len(r.text) > 0 && s.pads(r.text[len(r.text)-1]) {
 			r.text = r.text[:len(r.text)-1]
 		}
-		if afterBlank = len(bytes.TrimLeft(r.text, blanks+`"`)) == 0; !afterBlank {
+		if afterBlank = !slices.ContainsFunc(r.text, s.isContent); !afterBlank {
 			all = append(all, r)
 		}
 		if at = end + 1; !spreadsheet {
@@ -128,7 +131,7 @@ func (s separator) cell(text []byte, at int) (c cell, next int) {
 }
 
 func (s separator) cells(text []byte) []cell {
-	var all []cell
+	all := make([]cell, 0, bytes.Count(text, []byte{byte(s)})+1)
 	for at := 0; at <= len(text); {
 		var c cell
 		c, at = s.cell(text, at)
@@ -139,6 +142,9 @@ func (s separator) cells(text []byte) []cell {
 
 // trim removes white space, and the zero bytes that pad fixed-width exports.
 func trim(text []byte) []byte {
+	if n := len(text); n > 0 && text[0]-'!' <= '~'-'!' && text[n-1]-'!' <= '~'-'!' {
+		return text
+	}
 	return bytes.TrimFunc(text, func(r rune) bool { return r == 0 || unicode.IsSpace(r) })
 }
 
@@ -157,54 +163,4 @@ func withLineFeeds(text []byte) []byte {
 			text[at-1] = '\n'
 		}
 	}
-}
-
-// guessSeparator returns the separator that leaves the most digits of the first
-// lines inside cells that are numbers: "1,5;2,5" has four with a semicolon and
-// two with a comma.
-func guessSeparator(text []byte) separator {
-	const maxLines, maxBytes = 200, 32 << 10
-	candidates := []separator{'\t', ';', ',', '|', whitespace} // the first wins a tie
-	scores := make([]int, len(candidates))
-	lines, size := 0, 0
-	for line := range bytes.Lines(text) {
-		line = bytes.TrimSpace(line[:min(len(line), maxBytes/8)])
-		if !bytes.ContainsAny(line, "0123456789") {
-			continue
-		}
-		for i, s := range candidates {
-			scores[i] += s.score(line)
-		}
-		if lines, size = lines+1, size+len(line); lines == maxLines || size > maxBytes {
-			break
-		}
-	}
-	best := 0
-	for i, score := range scores {
-		if score > scores[best] {
-			best = i
-		}
-	}
-	return candidates[best]
-}
-
-func (s separator) score(line []byte) int {
-	cells, numbers, digits := s.cells(line), 0, 0
-	for _, c := range cells {
-		if isNumber(c.text) {
-			numbers++
-			for _, b := range c.text {
-				if b-'0' < 10 {
-					digits++
-				}
-			}
-		}
-	}
-	switch {
-	case len(cells) < 2:
-		return 0
-	case s == whitespace && numbers == 1: // perhaps "Sample 1,500,300"
-		return 1
-	}
-	return digits
 }

@@ -95,7 +95,7 @@ func Read(text []byte, opts Options) (*Table, error) {
 
 // decode returns text as UTF-8 with line feeds.
 func decode(text []byte) ([]byte, error) {
-	if err := memory.Check(float64(len(text))+64*float64(bytes.Count(text, []byte("\n"))), "a text of %s", memory.Size(float64(len(text)))); err != nil {
+	if err := memory.Check(64*float64(bytes.Count(text, []byte("\n"))), "a text of %s", memory.Size(float64(len(text)))); err != nil {
 		return nil, err
 	}
 	if len(text) > 0 && text[0] >= 0xef { // spares a copy of the many files with no byte-order mark

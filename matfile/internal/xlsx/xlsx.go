@@ -103,8 +103,16 @@ func (b *workbook) readOnlyTable(sheets []string, opts table.Options) (*table.Ta
 func (b *workbook) read(sheet string, opts table.Options) (*table.Table, error) {
 	opts.Separator, opts.Spreadsheet = '\t', true
 	var t *table.Table
-	text, err := b.text(sheet)
+	rows, err := b.GetRows(sheet, excelize.Options{RawCellValue: true})
+	if err != nil {
+		return nil, fault.Invalid("sheet %q: %w", sheet, err)
+	}
+	text, err := b.text(sheet, rows)
 	if err == nil {
+		t, err = table.Read(text, opts)
+	}
+	if errors.Is(err, fault.ErrAmbiguous) && opts.Decimal == 0 && b.hasFraction(sheet, rows) {
+		opts.Decimal = '.'
 		t, err = table.Read(text, opts)
 	}
 	if err != nil {
@@ -118,11 +126,7 @@ func (b *workbook) read(sheet string, opts table.Options) (*table.Table, error) 
 
 // text returns a sheet as tab-separated lines. Numbers keep their full
 // precision, whatever the sheet shows, and dates become text.
-func (b *workbook) text(sheet string) ([]byte, error) {
-	rows, err := b.GetRows(sheet, excelize.Options{RawCellValue: true})
-	if err != nil {
-		return nil, fault.Invalid("%w", err)
-	}
+func (b *workbook) text(sheet string, rows [][]string) ([]byte, error) {
 	width, filled := 0, 0
 	for _, row := range rows {
 		width, filled = max(width, len(row)), filled+min(len(row), 1)
@@ -150,6 +154,25 @@ func (b *workbook) text(sheet string) ([]byte, error) {
 	return text, nil
 }
 
+// hasFraction reports whether the first cell that reads like 1.234 is a true
+// number, whose point is decimal, rather than text.
+func (b *workbook) hasFraction(sheet string, rows [][]string) bool {
+	for i, row := range rows {
+		for j, value := range row {
+			if _, err := strconv.ParseFloat(value, 64); err == nil && strings.Contains(value, ".") {
+				kind, _ := b.GetCellType(sheet, cellName(i, j))
+				return kind == excelize.CellTypeUnset || kind == excelize.CellTypeNumber
+			}
+		}
+	}
+	return false
+}
+
+func cellName(i, j int) string {
+	name, _ := excelize.CoordinatesToCellName(j+1, i+1)
+	return name
+}
+
 // dateOr returns the date that a cell shows, or else its value.
 func (b *workbook) dateOr(value, sheet string, i, j int) string {
 	if len(b.dateStyles) == 0 {
@@ -159,8 +182,7 @@ func (b *workbook) dateOr(value, sheet string, i, j int) string {
 	if err != nil {
 		return value
 	}
-	name, _ := excelize.CoordinatesToCellName(j+1, i+1)
-	style, _ := b.GetCellStyle(sheet, name)
+	style, _ := b.GetCellStyle(sheet, cellName(i, j))
 	date, err := excelize.ExcelDateToTime(days, b.from1904)
 	switch {
 	case err != nil || !b.dateStyles[style]:
