@@ -13,6 +13,19 @@ type Model struct {
 	W *mat.Dense // m×r: the parts
 	H *mat.Dense // r×n: how much of each part each sample holds
 
+	// Features names the rows of W, and Samples the columns of H. Either may be
+	// nil. They are the caller's to set, and are saved with the model.
+	Features, Samples []string
+
+	// ImageShape is the height and width of a sample that is a picture, with its
+	// pixels in row-major order. It is nil for other data.
+	ImageShape []int
+
+	// Details holds further keys for the saved report, such as the columns that
+	// a separable fit chose. A loaded model has them as [encoding/json] decodes
+	// them. It may be nil.
+	Details map[string]any
+
 	// Objective is what the fit minimized, and what new data is fitted under.
 	Objective Objective
 
@@ -39,4 +52,9 @@ type Objective struct {
 func (m *Model) Rank() int {
 	_, r := m.W.Dims()
 	return r
+}
+
+// Dims returns the shape of V: the numbers of features and of samples.
+func (m *Model) Dims() (features, samples int) {
+	return m.W.RawMatrix().Rows, m.H.RawMatrix().Cols
 }
