@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/report"
+	"github.com/nmf/nmf/internal/resultdir"
+	"github.com/nmf/nmf/matfile/npy"
+)
+
+// A job is a call of the library that makes a model of in.v.
+type job struct {
+	in     *input
+	opts   nmf.Options
+	source source
+	fit    func(context.Context, nmf.Options) (*nmf.Model, error)
+	// files, if set, returns more files for the result.
+	files func(*nmf.Model) []resultdir.File
+	// onInterrupt tells the user how to go on from an interrupted result.
+	onInterrupt string
+}
+
+// produce runs j with a progress bar, gives its model the input's names, and
+// prints and saves it, even if it was interrupted.
+func (f *outputFlags) produce(c *console, j job) error {
+	ctx, stop := c.interruptible()
+	defer stop()
+	clearBar := c.showProgress(&j.opts)
+	model, fitErr := j.fit(ctx, j.opts)
+	clearBar()
+	if model == nil || fitErr != nil && ctx.Err() == nil {
+		return fitErr
+	}
+	summarize(c, j.in.label(model))
+	var attachments []nmf.Attachment
+	var names []string
+	for _, file := range j.companions(model) {
+		attachments, names = append(attachments, nmf.Attachment(file)), append(names, file.Name)
+	}
+	if err := f.store(c, names, func(dir string) error { return model.Save(dir, attachments...) }); err != nil {
+		return err
+	}
+	if fitErr != nil {
+		return interrupted(fmt.Sprintf("interrupted; the best factors so far are in %s%s", f.Out, j.onInterrupt))
+	}
+	c.say("To see it as a page: nmf report %s", f.Out)
+	return nil
+}
+
+type interrupted string
+
+func (e interrupted) Error() string { return string(e) }
+func (interrupted) Unwrap() error   { return context.Canceled }
+
+// companions returns what a result holds besides the model.
+func (j *job) companions(m *nmf.Model) []resultdir.File {
+	files := []resultdir.File{
+		{Name: sourceFile, Write: j.source.write},
+		{Name: errorsFile, Write: func(w io.Writer) error {
+			residuals, lengths, err := m.SampleErrors(j.in.v, j.opts)
+			if err != nil {
+				return err
+			}
+			return npy.WriteValues(w, []int{2, len(lengths)}, append(residuals, lengths...))
+		}},
+	}
+	if m.Features != nil || m.Samples != nil {
+		components := report.ComponentNames(m.Rank())
+		files = append(files, matrixFile("W.csv", m.W, m.Features, components), matrixFile("H.csv", m.H, components, m.Samples))
+	}
+	if j.files != nil {
+		files = append(files, j.files(m)...)
+	}
+	return files
+}

@@ -1,0 +1,108 @@
+// Command nmf factorizes the non-negative matrix in a file, and shows what it
+// found. See docs/command.md, or run nmf --help.
+//
+// Each subcommand is a struct in a file of its own, with Help and Run methods.
+// It embeds the groups of flags that it shares with others.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/nmf/nmf"
+)
+
+// commands lists the subcommands in the order of the help.
+type commands struct {
+	Report   reportCommand   `cmd:"" help:"Draw a result as one HTML page."`
+	Convert  convertCommand  `cmd:"" help:"Write a matrix in another format."`
+	Backends backendsCommand `cmd:"" help:"List the kernels that this CPU can run."`
+
+	Version kong.VersionFlag `help:"Print the version."`
+}
+
+const description = `Non-negative matrix factorization: V ≈ WH, where each column of V is a sample.
+
+Example:
+
+  nmf fit counts.csv --rank 5 --out result
+  nmf report result`
+
+// Exit statuses.
+const (
+	statusFailed      = 1
+	statusUsage       = 2
+	statusInterrupted = 130
+)
+
+// exit carries a status out of the parser, which ends the run after --help.
+type exit int
+
+func main() {
+	os.Exit(run(&console{ctx: context.Background(), stdout: os.Stdout, stderr: os.Stderr}, os.Args[1:]))
+}
+
+// run is the whole command, and returns its exit status.
+func run(c *console, args []string) (status int) {
+	defer func() {
+		switch value := recover().(type) {
+		case nil:
+		case exit:
+			status = int(value)
+		default:
+			panic(value)
+		}
+	}()
+	parser := kong.Must(new(commands),
+		kong.Name("nmf"), kong.Description(description), kong.Writers(c.stdout, c.stderr),
+		kong.Exit(func(status int) { panic(exit(status)) }),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
+		kong.Vars{"version": "nmf " + version(), "solvers": choices[nmf.Solver](), "inits": choices[nmf.Init]()},
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		c.fail(err)
+		return statusUsage
+	}
+	c.json = slices.ContainsFunc(parsed.Flags(), func(f *kong.Flag) bool { return f.Name == "json" && parsed.FlagValue(f) == true })
+	if err = parsed.Run(c); err == nil {
+		return 0
+	}
+	c.fail(err)
+	if errors.Is(err, context.Canceled) {
+		return statusInterrupted
+	}
+	return statusFailed
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+// choices lists the names of the values 0, 1, 2, ... that E can read back.
+func choices[E interface {
+	~int
+	String() string
+}, P interface {
+	*E
+	UnmarshalText([]byte) error
+}]() string {
+	var names []string
+	for e := E(0); P(new(E)).UnmarshalText([]byte(e.String())) == nil; e++ {
+		names = append(names, e.String())
+	}
+	return strings.Join(names, ", ")
+}
