@@ -31,8 +31,8 @@ var (
 
 // A File is a matrix that was read, with what the file said about it.
 type File struct {
-	// Matrix is a *matrix.Dense or *matrix.Sparse of float32 or float64. It may
-	// be a read-only mapping of the file, valid until Close.
+	// Matrix is a *matrix.Dense or *matrix.Sparse of float32 or float64, but
+	// see Options.Lazy. It may be a read-only mapping of the file, valid until Close.
 	Matrix mat.Matrix
 	// RowNames and ColNames are nil if the file has none.
 	RowNames, ColNames []string
@@ -101,6 +101,10 @@ type Options struct {
 	// MissingCode is a number, such as -999, or a text in a table, that stands
 	// for a missing value (--missing-code).
 	MissingCode string
+	// Lazy gives a .npy file of more than 2²² entries as a *matrix.Oracle, which
+	// reads and converts only the entries that are asked for, whatever
+	// Precision is. MissingCode overrides it.
+	Lazy bool
 }
 
 // forTable checks all the options and returns those of the table reader.

@@ -113,6 +113,9 @@ func (d *decoder) decode(content []byte, name string) error {
 		if err != nil {
 			return err
 		}
+		if d.staysOnDisk(a) {
+			return d.oracle(a, content)
+		}
 		return d.array(a, "npy")
 	case strings.HasPrefix(start, "PK\x03\x04") || ext == ".npz":
 		return d.archive(content)

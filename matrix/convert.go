@@ -28,9 +28,12 @@ func IsSparse(m mat.Matrix) bool {
 
 // IsFloat32 reports whether m stores its entries as float32.
 func IsFloat32(m mat.Matrix) bool {
-	switch m, _ = untransposed(m); m.(type) {
+	m, _ = untransposed(m)
+	switch m := m.(type) {
 	case *Dense[float32], *Sparse[float32]:
 		return true
+	case *Oracle:
+		return m.Float32
 	}
 	return false
 }
