@@ -35,6 +35,9 @@ type Options struct {
 	Solver Solver
 	Init   Init
 
+	// Structure selects a structured model, such as local or graph-regularized NMF.
+	Structure Structure
+
 	// W0 (m×r) and H0 (r×n) are starting factors, in place of Init. If only
 	// one is given, the other starts as a fit to it. Components keep their
 	// order.
