@@ -22,3 +22,24 @@ var (
 func errorf(kind error, format string, args ...any) error {
 	return fmt.Errorf("%w: "+format, append([]any{kind}, args...)...)
 }
+
+// An EntryError is an [ErrEntry] with its place.
+type EntryError struct {
+	Matrix   string // "V", or the name of a field of [Options]
+	Row, Col int    // of the first such entry in storage, from 0
+	Value    float64
+	Count    int64 // of such entries
+
+	want string
+}
+
+func (e *EntryError) Error() string {
+	others := ""
+	if e.Count > 1 {
+		others = fmt.Sprintf(" (the first of %d such entries)", e.Count)
+	}
+	return fmt.Sprintf("%v: %s[%d,%d] is %.7g%s, want %s", ErrEntry, e.Matrix, e.Row, e.Col, e.Value, others, e.want)
+}
+
+// Unwrap returns [ErrEntry].
+func (e *EntryError) Unwrap() error { return ErrEntry }

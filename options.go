@@ -15,6 +15,9 @@ const (
 	// DefaultTol is the tolerance where [Options.Tol] is 0.
 	DefaultTol = 1e-4
 
+	// DefaultTransformTol replaces [DefaultTol] where a whole factor is frozen.
+	DefaultTransformTol = 1e-6
+
 	// NoTol, as [Options.Tol], runs every iteration up to the limit.
 	NoTol = -1.0
 

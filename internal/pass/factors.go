@@ -88,6 +88,17 @@ func newFactors[T kernels.Float](m Machine[T], x [2]kernels.Mat[T], plans [2]pla
 	return f
 }
 
+// NewFactors returns the factors x, for entrywise work.
+func NewFactors[T kernels.Float](m Machine[T], x [2]kernels.Mat[T]) *Factors[T] {
+	rank := x[W].Rows
+	return newFactors(m, x, [2]plan{elementPlan(x[W].Cols, rank), elementPlan(x[H].Cols, rank)}, false, false)
+}
+
+// Grams returns W'W and HH'.
+func Grams[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T]) [2]kernels.Mat[T] {
+	return newFactors(m, x, d.ownedPlans(x[W].Rows, 0), true, false).Gram
+}
+
 // padded returns the rank, rounded up to whole vectors.
 func (f *Factors[T]) padded() int { return roundUp(f.Rank, f.Lanes()) }
 

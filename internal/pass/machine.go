@@ -39,6 +39,25 @@ type Machine[T kernels.Float] struct {
 	Pool *parallel.Pool
 }
 
+// As returns m for another precision.
+func As[S, T kernels.Float](m Machine[T]) Machine[S] {
+	set, err := kernels.For[S](m.Backend())
+	if err != nil {
+		panic(err) // every back end has both precisions
+	}
+	return Machine[S]{set, m.Pool}
+}
+
+// Fastest returns the best kernels, for work whose result no back end changes.
+func Fastest[T kernels.Float]() *kernels.Set[T] {
+	available := kernels.Available()
+	set, err := kernels.For[T](available[len(available)-1])
+	if err != nil {
+		panic(err)
+	}
+	return set
+}
+
 // Scratch holds a matrix for each worker, made when that worker first asks.
 type Scratch[T kernels.Float] struct {
 	rows, cols int

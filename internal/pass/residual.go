@@ -14,8 +14,7 @@ func Residual[T kernels.Float](f *Factors[T], d *Data[T]) func() float64 {
 	return newDivergence(f, d, 2).Loss
 }
 
-// SquaredError returns the weighted ½‖V − WH‖² of the factors x, to at least
-// five digits where [Residual] has them.
+// SquaredError works out the [Residual] of the factors x once.
 func SquaredError[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T]) float64 {
 	return Residual(newFactors(m, x, d.ownedPlans(x[W].Rows, 0), false, d.isSparse), d)()
 }
@@ -42,11 +41,7 @@ type sparseResidual[T kernels.Float] struct {
 }
 
 func newSparseResidual[T kernels.Float](f *Factors[T], d *Data[T]) *sparseResidual[T] {
-	set, err := kernels.For[float64](f.Backend())
-	if err != nil {
-		panic(err) // every back end has both precisions
-	}
-	m := Machine[float64]{set, f.Pool}
+	m := As[float64](f.Machine)
 	r := &sparseResidual[T]{narrow: f, data: d, entries: m.NewScratch(1, runEntries), ptr: make([][2]int, 8*m.Pool.Threads())}
 	x := [2]kernels.Mat[float64]{kernels.NewMat[float64](f.Rank, d.Len[W]), kernels.NewMat[float64](f.Rank, d.Len[H])}
 	r.wide = newFactors(m, x, d.ownedPlans(f.Rank, float64(f.Rank*f.Rank)), true, true)

@@ -1,0 +1,149 @@
+package nmf
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/nmf/nmf/internal/pass"
+	"github.com/nmf/nmf/kernels"
+)
+
+// clean checks the values of V and returns them as the solvers need them, with
+// their summary. It copies them only to change the precision, to clip them, or
+// to bring them into a range in which their powers cannot overflow.
+func (l *loader[S, T]) clean(values kernels.Mat[S], locate locator) (kernels.Mat[T], kernels.Summary, error) {
+	summary := l.source.SummarizeMat(values)
+	if err := l.checkValues(values, summary, locate); err != nil {
+		return kernels.Mat[T]{}, summary, err
+	}
+	least, largest := math.Inf(-1), max(summary.Max, -summary.Min, 0)
+	if summary.Min < 0 && l.Negatives == ClipNegatives {
+		least, largest = 0, max(summary.Max, 0)
+		count, _ := find(values, locate, func(v float64) bool { return v < 0 })
+		l.warn("%s of V set to 0 for being negative", counted(count, "entry", "entries"))
+	}
+	room := 48.0 // binary orders of magnitude, which leave enough for sums and small entries
+	if pass.Size[T]() == 8 {
+		room = 512
+	}
+	beta, exponent := l.Loss.Beta(), exponentOf(largest)
+	if math.Abs(float64(exponent))*max(2, beta, 1-beta) > room {
+		l.units.root = exponent / 2
+	}
+	if same, ok := any(values).(kernels.Mat[T]); ok && least < 0 && l.units.root == 0 {
+		return same, summary, nil
+	}
+	if err := fits(float64(pass.Size[T]()+pass.Size[S]())*float64(values.Rows*values.Cols), "V with its working copy"); err != nil {
+		return kernels.Mat[T]{}, summary, err
+	}
+	scale := math.Ldexp(1, -l.units.root) // applied twice, as its square may not be finite
+	copied := mapRows(l.machine, values, func(dst []T, src []S) {
+		for i, v := range src {
+			if float64(v) < least {
+				v = 0
+			}
+			dst[i] = T(float64(v) * scale * scale)
+		}
+	})
+	return copied, l.machine.SummarizeMat(copied), nil
+}
+
+// mapRows returns a matrix in the shape of src, which convert fills piece by piece.
+func mapRows[S, T, M kernels.Float](m pass.Machine[M], src kernels.Mat[S], convert func(dst []T, src []S)) kernels.Mat[T] {
+	dst := kernels.Mat[T]{Rows: src.Rows, Cols: src.Cols, Stride: src.Cols, Data: make([]T, src.Rows*src.Cols)}
+	m.Pool.For(len(dst.Data), 16, func(_, lo, hi int) {
+		for lo < hi {
+			from := src.Row(lo / src.Cols)[lo%src.Cols:]
+			from = from[:min(len(from), hi-lo)]
+			convert(dst.Data[lo:lo+len(from)], from)
+			lo += len(from)
+		}
+	})
+	return dst
+}
+
+// checkValues reports the values of V that the options do not allow.
+func (l *loader[S, T]) checkValues(values kernels.Mat[S], summary kernels.Summary, locate locator) error {
+	for _, rule := range []struct {
+		broken bool
+		bad    func(float64) bool
+		want   string
+	}{
+		{math.IsInf(summary.Max, 1) || math.IsInf(summary.Min, -1), func(v float64) bool { return math.IsInf(v, 0) }, "a finite value"},
+		{math.IsNaN(summary.Sum) && l.Missing == MissingNone && l.weights == nil, math.IsNaN, wantNumber},
+		{summary.Min < 0 && l.Negatives == RefuseNegatives, func(v float64) bool { return v < 0 }, "a value >= 0, or negative entries clipped or kept"},
+		{summary.Min <= 0 && l.Loss.Beta() <= 0, func(v float64) bool { return v <= 0 }, l.wantPositive()},
+	} {
+		if rule.broken {
+			if err := refuse("V", values, locate, rule.bad, rule.want); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+const wantNumber = "a number, or NaN taken as missing"
+
+func (o *Options) wantPositive() string {
+	if o.Loss.Beta() > 0 {
+		return ""
+	}
+	return fmt.Sprintf("a value > 0, as the loss %v is undefined at zeros: add a small constant to V, or mark them as missing", o.Loss)
+}
+
+// refuseAbsentZeros reports the entries that a sparse V does not store.
+func (l *loader[S, T]) refuseAbsentZeros(a kernels.CSR[S], byColumns bool) error {
+	for line := range a.Rows {
+		if index, _ := a.Row(line); len(index) < a.Cols {
+			at := 0
+			for at < len(index) && int(index[at]) == at {
+				at++
+			}
+			i, j := denseLocator(byColumns)(line, at)
+			return entryError("V", entry{i, j, 0}, int64(a.Rows)*int64(a.Cols)-int64(len(a.Index)), l.wantPositive())
+		}
+	}
+	return nil
+}
+
+// An entry is a value with its row and column.
+type entry struct {
+	i, j  int
+	value float64
+}
+
+// find returns the number of values that are bad, and the first of them in storage.
+func find[S kernels.Float](values kernels.Mat[S], locate locator, bad func(float64) bool) (count int64, first entry) {
+	for line := range values.Rows {
+		for at, v := range values.Row(line) {
+			if bad(float64(v)) {
+				if count++; count == 1 {
+					first.i, first.j = locate(line, at)
+					first.value = float64(v)
+				}
+			}
+		}
+	}
+	return count, first
+}
+
+// refuse returns an error if the named matrix has a bad value.
+func refuse[S kernels.Float](name string, values kernels.Mat[S], locate locator, bad func(float64) bool, want string) error {
+	if count, first := find(values, locate, bad); count > 0 {
+		return entryError(name, first, count, want)
+	}
+	return nil
+}
+
+func entryError(name string, first entry, count int64, want string) error {
+	return &EntryError{Matrix: name, Row: first.i, Col: first.j, Value: first.value, Count: count, want: want}
+}
+
+// counted returns a number with its noun, such as "1 entry".
+func counted(count int64, one, many string) string {
+	if count == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", count, many)
+}

@@ -1,0 +1,137 @@
+package nmf
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"sync"
+
+	"github.com/nmf/nmf/internal/memory"
+	"github.com/nmf/nmf/internal/parallel"
+	"github.com/nmf/nmf/internal/pass"
+	"github.com/nmf/nmf/kernels"
+	"github.com/nmf/nmf/solvers"
+)
+
+// A job is a request in the form that the solvers take. Its restarts share it.
+type job[T kernels.Float] struct {
+	request
+	units    units
+	data     *pass.Data[T]
+	given    [2]kernels.Mat[T] // W0' and H0, where there are any
+	frozen   [2]solvers.Frozen[T]
+	penalty  solvers.Penalty
+	warnings []string
+
+	reporting sync.Mutex // held during Progress
+}
+
+// run fits each restart of a checked request.
+func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) error) error {
+	set, err := kernels.For[T](r.Backend)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	m := pass.Machine[T]{Set: set, Pool: parallel.NewPool(r.Threads)}
+	defer m.Pool.Close()
+	j, err := newJob(m, r)
+	if err != nil {
+		return err
+	}
+	return j.restarts(ctx, m, visit)
+}
+
+func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
+	j := &job[T]{request: r}
+	rows, cols := r.v.Dims()
+	if err := fits(j.fitBytes(), "a fit of %d x %d at rank %d", rows, cols, r.rank); err != nil {
+		return nil, err
+	}
+	supplied, err := r.suppliedFactors()
+	if err != nil {
+		return nil, err
+	}
+	if err := j.load(m); err != nil {
+		return nil, err
+	}
+	j.adopt(supplied)
+	j.setPenalty()
+	return j, nil
+}
+
+// fitBytes returns about the memory that one restart takes.
+func (j *job[T]) fitBytes() float64 {
+	rows, cols := j.v.Dims()
+	rank := float64(j.rank)
+	return (8 + 5*float64(pass.Size[T]())) * rank * (float64(rows) + float64(cols) + rank)
+}
+
+// fits returns an error with the figures if the named thing is too large for memory.
+func fits(bytes float64, format string, args ...any) error {
+	if err := memory.Check(bytes, format, args...); err != nil {
+		return fmt.Errorf("%w: %w", ErrRange, err)
+	}
+	return nil
+}
+
+func (j *job[T]) warn(format string, args ...any) {
+	j.warnings = append(j.warnings, fmt.Sprintf(format, args...))
+}
+
+// oneSided reports whether a whole factor is frozen.
+func (j *job[T]) oneSided() bool { return j.frozen[pass.W].All || j.frozen[pass.H].All }
+
+// tol returns the tolerance, which is negative for none.
+func (j *job[T]) tol() float64 {
+	if j.oneSided() {
+		return cmp.Or(j.Tol, DefaultTransformTol)
+	}
+	return cmp.Or(j.Tol, DefaultTol)
+}
+
+// exact returns the loss that rounding alone can cause.
+func (j *job[T]) exact() float64 {
+	if j.Loss == Frobenius {
+		return j.data.ResidualNoise()
+	}
+	return pass.Epsilon[T]() * math.Pow(j.data.RMS(), j.Loss.Beta()) * math.Sqrt(j.data.Weight)
+}
+
+// fit runs one restart.
+func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Model, error) {
+	p := &solvers.Problem[T]{Machine: m, Data: j.data, Frozen: j.frozen, Penalty: j.penalty, Accuracy: DefaultTol / 10}
+	if j.tol() > 0 {
+		p.Accuracy = j.tol() / 10
+	}
+	init := j.start(ctx, p, restart)
+	limits := solvers.Limits{MaxIter: cmp.Or(j.MaxIter, DefaultMaxIter), Tol: j.tol(), Exact: j.exact(), Began: j.began}
+	if j.Progress != nil {
+		limits.Progress = func(point TracePoint) {
+			j.reporting.Lock()
+			defer j.reporting.Unlock()
+			point.Objective = j.units.loss(point.Objective)
+			j.Progress(Progress{point, restart})
+		}
+	}
+	result := solvers.Result{Stop: StopExact, Objective: math.NaN(), Trace: []TracePoint{}}
+	if j.data.Max > 0 {
+		result = solvers.Run(ctx, j.method(p), limits)
+		if result.Stop != StopCancelled && !isFinite(result.Objective) {
+			return nil, j.overflow()
+		}
+	}
+	model, err := j.finish(p, result)
+	if err != nil {
+		return nil, err
+	}
+	model.Report.Init, model.Report.Restart = init, restart
+	return model, nil
+}
+
+func (j *job[T]) overflow() error {
+	return errorf(ErrRange, "the loss %v overflows with %d-bit numbers: V, the start or the frozen values span too many orders of magnitude",
+		j.Loss, 8*pass.Size[T]())
+}
+
+func isFinite(x float64) bool { return x-x == 0 }
