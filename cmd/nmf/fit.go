@@ -1,0 +1,95 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/nmf/nmf"
+)
+
+type fitCommand struct {
+	Input  string   `arg:"" help:"A matrix file, a 10x folder, a folder of images, or - for standard input."`
+	Rank   rankFlag `short:"r" placeholder:"R" help:"The number of components."`
+	Resume bool     `help:"Go on from the result in --out, and replace it."`
+
+	outputFlags    `group:"Output"`
+	inputFlags     `group:"Input"`
+	objectiveFlags `group:"Objective"`
+	entryFlags     `group:"Objective"`
+	solverFlags    `group:"Solver"`
+	startFlags     `group:"Start"`
+}
+
+func (*fitCommand) Help() string {
+	return `Finds W and H, both non-negative, with V ≈ WH. W has a row for each row of the file, and H a column for each column. It reads .npy, .npz, .mtx, .csv, .tsv, .xlsx and images, also gzipped.
+
+Examples:
+
+  nmf fit expression.csv --rank 5 --out result
+  nmf fit counts.mtx.gz --row-names terms.txt --loss kl --rank 20 --out topics
+  nmf fit readings.xlsx --transpose --sigma errors.xlsx --rank 6 --out sources
+  nmf fit expression.csv --resume --out result`
+}
+
+// rankFlag is the value of --rank. Its zero value means that there was none.
+type rankFlag struct{ n int }
+
+func (r *rankFlag) UnmarshalText(text []byte) (err error) {
+	if r.n, err = strconv.Atoi(string(text)); err != nil || r.n < 1 || r.n > nmf.MaxRank {
+		return fmt.Errorf("the rank is %q, want a whole number from 1 to %d", text, nmf.MaxRank)
+	}
+	return nil
+}
+
+// Validate is called by the parser.
+func (f *fitCommand) Validate() error {
+	if f.Input != "" && f.Rank == (rankFlag{}) && !f.Resume {
+		return fmt.Errorf("%w: --rank is missing, want the number of components", nmf.ErrOption)
+	}
+	return nil
+}
+
+func (f *fitCommand) Run(c *console) error {
+	opts, err := f.options()
+	if err != nil {
+		return err
+	}
+	f.objectiveFlags.apply(&opts)
+	earlier := &result{model: new(nmf.Model)}
+	if f.Resume {
+		if earlier, err = loadResult(f.Out); err != nil {
+			return fmt.Errorf("--resume: %w", err)
+		}
+	}
+	output := f.outputFlags
+	output.Force = f.Force || f.Resume
+	if err := output.prepare(); err != nil {
+		return err
+	}
+	in, err := f.read(c, f.Input)
+	if err != nil {
+		return err
+	}
+	defer in.close()
+	if err := f.entryFlags.apply(&opts, in, earlier.model.Objective); err != nil {
+		return err
+	}
+	if err := f.startFlags.apply(&opts, in); err != nil {
+		return err
+	}
+	j := job{in: in, source: newSource("fit", in, &opts), onInterrupt: ", and --resume goes on from them"}
+	if f.Resume {
+		if err := f.resume(earlier, in, &opts, j.source); err != nil {
+			return fmt.Errorf("--resume: %w", err)
+		}
+	}
+	j.opts = opts
+	j.fit = func(ctx context.Context, opts nmf.Options) (*nmf.Model, error) {
+		if f.Resume {
+			return earlier.model.Continue(ctx, in.v, opts)
+		}
+		return nmf.Fit(ctx, in.v, f.Rank.n, opts)
+	}
+	return output.produce(c, j)
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/nmf/nmf"
+)
+
+// resume readies in and opts to go on from the earlier result. As that result
+// will be replaced, it refuses whatever would make this another problem.
+func (f *fitCommand) resume(earlier *result, in *input, opts *nmf.Options, now source) error {
+	m, was := earlier.model, earlier.model.Objective
+	saved := objectiveFlags{was.Loss, was.PenaltyW.L1, was.PenaltyH.L1, was.PenaltyW.L2, was.PenaltyH.L2, was.RawPenalties}
+	switch command := earlier.source.Command; {
+	case command != "" && command != now.Command:
+		return fmt.Errorf("%w: %s is the result of %s, want one of fit", nmf.ErrOption, f.Out, command)
+	case f.Rank.n != 0 && f.Rank.n != m.Rank():
+		return fmt.Errorf("%w: the rank is %d, want %d as in %s", nmf.ErrOption, f.Rank.n, m.Rank(), f.Out)
+	case f.objectiveFlags != (objectiveFlags{}) && f.objectiveFlags != saved:
+		return fmt.Errorf("%w: the loss and penalties are %+v, want none or those in %s: %+v", nmf.ErrOption, f.objectiveFlags, f.Out, saved)
+	case command != "" && !slices.Equal(now.Flags, earlier.source.Flags):
+		return fmt.Errorf("%w: the flags include %v, want %v as in the run that made %s", nmf.ErrOption, now.Flags, earlier.source.Flags, f.Out)
+	}
+	opts.Init, opts.W0, opts.H0, opts.Restarts = nmf.InitAuto, nil, nil, 0
+	if opts.Solver == nmf.Auto {
+		opts.Solver = m.Report.Solver
+	}
+	m.Objective.Missing, m.Objective.Negatives = opts.Missing, opts.Negatives
+	in.inherit(m, likeV)
+	_, lengths, err := m.SampleErrors(in.v, *opts)
+	if err != nil || earlier.lengths == nil || f.Force {
+		return err
+	}
+	if floats.Distance(lengths, earlier.lengths, 2) > 1e-5*floats.Norm(earlier.lengths, 2) {
+		return fmt.Errorf("%w: %s does not hold the values that %s was fitted to; --force goes on all the same", nmf.ErrEntry, in.path, f.Out)
+	}
+	return nil
+}
