@@ -70,7 +70,7 @@ func TestSampleErrorsFollowTheFormula(t *testing.T) {
 	m, v, weights := patchyModel(rng, rows, cols, 3), patchy(rng, rows, cols), patchy(rng, rows, cols)
 	for name, stored := range everyStorage(t, v) {
 		for _, m.Objective.Missing = range []nmf.Missing{nmf.MissingNaN, nmf.MissingAbsent} {
-			for _, opts := range []nmf.Options{{}, {Weights: weights}} {
+			for _, opts := range []nmf.Options{{}, {Weights: weights}, {Weights: everyStorage(t, weights)["csr"]}} {
 				residuals, lengths, err := m.SampleErrors(stored, opts)
 				if err != nil {
 					t.Fatal(err)

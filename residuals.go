@@ -1,6 +1,7 @@
 package nmf
 
 import (
+	"cmp"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -80,7 +81,15 @@ func (s *sampleSums) add(j int, v, fitted, weight float64) {
 }
 
 func sumSamples[T kernels.Float](s *sampleSums, v mat.Matrix) error {
-	if !matrix.IsSparse(v) || s.weighted() && s.model.Objective.Missing != MissingAbsent {
+	absent := s.model.Objective.Missing == MissingAbsent
+	if weights := cmp.Or(s.opts.Weights, s.opts.Sigma); weights != nil && matrix.IsSparse(weights) && !absent {
+		pattern, err := matrix.AsSparse[float64](weights)
+		if err == nil { // only its entries were observed
+			pattern.DoNonZero(func(i, j int, _ float64) { s.add(j, v.At(i, j), s.model.Predict(i, j), s.weight(i, j)) })
+		}
+		return err
+	}
+	if !matrix.IsSparse(v) || s.weighted() && !absent {
 		sumDenseSamples(s, matrix.AsDense[T](v))
 		return nil
 	}

@@ -68,6 +68,7 @@ func (m *Model) refit(ctx context.Context, v mat.Matrix, opts Options, rates *[2
 		return nil, err
 	}
 	result := *m
+	result.Details = nil // they tell of the earlier fit
 	if result.W, result.H, result.Report = fitted.W, fitted.H, fitted.Report; rates == nil {
 		result.Objective = fitted.Objective
 	}

@@ -32,7 +32,7 @@ func (f *outputFlags) produce(c *console, j job) error {
 	model, fitErr := j.fit(ctx, j.opts)
 	clearBar()
 	if model == nil || fitErr != nil && ctx.Err() == nil {
-		return fitErr
+		return j.in.locate(fitErr)
 	}
 	summarize(c, j.in.label(model))
 	var attachments []nmf.Attachment

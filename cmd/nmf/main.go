@@ -80,7 +80,7 @@ func run(c *console, args []string) (status int) {
 	if err = parsed.Run(c); err == nil {
 		return 0
 	}
-	c.fail(err)
+	c.fail(withFlags(err, parsed.Flags()))
 	if errors.Is(err, context.Canceled) {
 		return statusInterrupted
 	}

@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
+	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/internal/atomicfile"
 	"github.com/nmf/nmf/internal/report"
 )
@@ -35,6 +37,9 @@ func (r *reportCommand) Run(c *console) error {
 	saved, err := loadResult(r.Dir)
 	if err != nil {
 		return err
+	}
+	if r.Parts == report.Pictures && saved.model.ImageShape == nil {
+		return fmt.Errorf("%w: --parts is pictures, but %s was fitted without --image-shape", nmf.ErrOption, r.Dir)
 	}
 	page := report.Page{
 		Title: cmp.Or(r.Title, saved.source.Input, filepath.Base(r.Dir)),
