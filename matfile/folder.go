@@ -102,7 +102,7 @@ func readImages[T kernels.Float](f *File, dir string) (mat.Matrix, error) {
 	if err := memory.Check(8*float64(pixels)*float64(n), "a folder of %d images of %d x %d pixels", n, size.X, size.Y); err != nil {
 		return nil, inFile(dir, err)
 	}
-	values, whites, errs := make([]T, pixels*n), make([]float64, n), make([]error, n)
+	values, whites, errs := memory.Make[T](pixels*n), make([]float64, n), make([]error, n)
 	pool := parallel.NewPool(0)
 	defer pool.Close()
 	pool.Run(n, func(_, j int) {

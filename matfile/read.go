@@ -1,6 +1,7 @@
 package matfile
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/matfile/images"
 	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/matfile/internal/gunzip"
 	"github.com/nmf/nmf/matfile/internal/mtx"
 	"github.com/nmf/nmf/matfile/internal/npz"
 	"github.com/nmf/nmf/matfile/internal/table"
@@ -84,19 +86,15 @@ var foreignFormats = map[string]string{
 	"BZh9": "compressed with bzip2", "\xfd7zXZ": "compressed with xz", "\x28\xb5\x2f\xfd": "compressed with Zstandard",
 }
 
-func (d *decoder) decode(content []byte, name string) error {
-	r, maxBytes, err := stream(content)
-	if err != nil {
-		return err
-	}
-	head := make([]byte, 256)
-	n, _ := io.ReadFull(r, head)
-	start := string(head[:n])
+func (d *decoder) decode(content []byte, name string) (err error) {
+	raw, maxBytes := stream(content)
+	r := bufio.NewReader(raw)
+	head, _ := r.Peek(256) // an error comes again
+	start := string(head)
 	text := strings.TrimPrefix(start, "\uFEFF")
 	ext, _ := extension(name)
 	if strings.HasPrefix(strings.ToLower(strings.TrimLeft(text, " \t\r\n%")), mtx.Banner[2:]) || ext == ".mtx" {
-		r, _, _ = stream(content)
-		io.CopyN(io.Discard, r, int64(len(start)-len(text)))
+		r.Discard(len(start) - len(text))
 		return d.matrixMarket(r, maxBytes)
 	}
 	for signature, what := range foreignFormats {
@@ -130,12 +128,14 @@ func (d *decoder) decode(content []byte, name string) error {
 }
 
 func (d *decoder) matrixMarket(r io.Reader, maxBytes float64) (err error) {
-	read := mtx.Read[float64]
-	if d.Precision == 32 {
-		read = mtx.Read[float32]
-	}
 	d.Format = "mtx"
-	d.Matrix, err = read(r, maxBytes)
+	switch d.Matrix, err = mtx.Read(r, maxBytes); {
+	case err != nil || d.Precision != 32:
+	case matrix.IsSparse(d.Matrix):
+		d.Matrix, err = matrix.AsSparse[float32](d.Matrix)
+	default:
+		d.Matrix = matrix.AsDense[float32](d.Matrix)
+	}
 	return err
 }
 
@@ -158,7 +158,7 @@ func (d *decoder) archive(content []byte) error {
 	for _, member := range z.File {
 		size += float64(member.UncompressedSize64)
 	}
-	if size > maxInflation*float64(len(content)) {
+	if size > gunzip.MaxRatio*float64(len(content)) {
 		return fault.Invalid("the archive announces %.0f bytes, more than its %d can hold", size, len(content))
 	}
 	if slices.ContainsFunc(z.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" }) {

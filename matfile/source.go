@@ -9,14 +9,11 @@ import (
 	"strings"
 
 	"github.com/edsrzf/mmap-go"
-	"github.com/klauspost/compress/gzip"
 
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/matfile/internal/gunzip"
 )
-
-// maxInflation is the most that the deflate method can expand its input.
-const maxInflation = 1032
 
 // load returns the bytes of a file, or of standard input for "-". They are a
 // read-only mapping where that is possible, valid until release is called.
@@ -38,7 +35,7 @@ func load(path string) (content []byte, release func() error, err error) {
 // readAll reads a stream of about the given size, unless it outgrows memory.
 func readAll(r io.Reader, expected int64) ([]byte, error) {
 	const step = 64 << 20
-	all := bytes.NewBuffer(make([]byte, 0, min(expected, step*16)+bytes.MinRead))
+	all := bytes.NewBuffer(memory.Make[byte](int(min(expected, step*16)) + bytes.MinRead)[:0])
 	for {
 		if n, err := all.ReadFrom(io.LimitReader(r, step)); err != nil || n < step {
 			return all.Bytes(), err
@@ -50,26 +47,23 @@ func readAll(r io.Reader, expected int64) ([]byte, error) {
 	}
 }
 
-func isGzip(content []byte) bool { return bytes.HasPrefix(content, []byte("\x1f\x8b")) }
+func isGzip(content []byte) bool { return len(content) >= 4 && string(content[:2]) == "\x1f\x8b" }
 
 // stream returns a reader of the content, inflated if it is compressed, and the
 // most bytes that it can give.
-func stream(content []byte) (r io.Reader, maxBytes float64, err error) {
-	if !isGzip(content) {
-		return bytes.NewReader(content), float64(len(content)), nil
+func stream(content []byte) (r io.Reader, maxBytes float64) {
+	if isGzip(content) {
+		return gunzip.NewReader(content), gunzip.MaxRatio * float64(len(content))
 	}
-	if r, err = gzip.NewReader(bytes.NewReader(content)); err != nil {
-		return nil, 0, fault.Invalid("gzip: %w", err)
-	}
-	return r, maxInflation * float64(len(content)), nil
+	return bytes.NewReader(content), float64(len(content))
 }
 
 // inflate returns the content itself, unless it is compressed.
 func inflate(content []byte) ([]byte, error) {
-	r, maxBytes, err := stream(content)
-	if err != nil || !isGzip(content) {
-		return content, err
+	if !isGzip(content) {
+		return content, nil
 	}
+	r, maxBytes := stream(content)
 	size := min(float64(binary.LittleEndian.Uint32(content[len(content)-4:])), maxBytes) // modulo 2^32, of the last member
 	inflated, err := readAll(r, int64(min(size, memory.Limit()/4)))
 	if err != nil {

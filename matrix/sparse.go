@@ -41,20 +41,25 @@ func NewCOO[T kernels.Float](rows, cols int, row, col []int32, values []T) (*Spa
 	if len(row) != len(values) || len(col) != len(values) {
 		return nil, invalid("%d rows and %d columns for %d values", len(row), len(col), len(values))
 	}
-	byColumns := !slices.IsSorted(row) && slices.IsSorted(col)
+	byRows := slices.IsSorted(row)
+	byColumns := !byRows && slices.IsSorted(col)
 	line, index := swapIf(byColumns, row, col)
 	lines, _ := swapIf(byColumns, rows, cols)
-	ptr := make([]int, lines+1)
-	for e, i := range line {
+	ptr, sorted := make([]int, lines+1), byRows || byColumns
+	for e := 0; e < len(line); {
+		i, run := line[e], 1
 		if i < 0 || int(i) >= lines {
 			return nil, invalid("entry (%d, %d) lies outside %d x %d", row[e], col[e], rows, cols)
 		}
-		ptr[i+1]++
+		for sorted && e+2*run <= len(line) && line[e+2*run-1] == i {
+			run *= 2
+		}
+		ptr[i+1], e = ptr[i+1]+run, e+run
 	}
 	for i := range lines {
 		ptr[i+1] += ptr[i]
 	}
-	if !slices.IsSorted(line) {
+	if !sorted {
 		next, grouped, moved := slices.Clone(ptr), make([]int32, len(index)), make([]T, len(values))
 		for e, i := range line {
 			grouped[next[i]], moved[next[i]] = index[e], values[e]

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf/internal/memory"
+	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matrix"
@@ -136,27 +137,37 @@ func convert[S, T Number](a *Array, decode func(S) T) ([]T, error) {
 	if err := memory.Check(float64(n)*float64(unsafe.Sizeof(T(0))), "an array of shape %v as %T", a.Shape, T(0)); err != nil {
 		return nil, err
 	}
-	values := make([]T, n)
-	buffer := make([]S, min(n, 4096))
-	for lo := 0; lo < n; lo += len(buffer) {
-		block := buffer[:copy(bytesOf(buffer), a.Data[lo*a.size:])/a.size]
-		if swapped {
-			for entry := range slices.Chunk(bytesOf(block), a.size) {
-				slices.Reverse(entry)
+	const chunkEntries = 1 << 18 // a large page of float64
+	values := memory.Make[T](n)
+	pool := parallel.NewPool(0)
+	defer pool.Close()
+	pool.Run((n+chunkEntries-1)/chunkEntries, func(_, chunk int) {
+		out := values[chunk*chunkEntries : min(n, (chunk+1)*chunkEntries)]
+		data := a.Data[chunk*chunkEntries*a.size:][:len(out)*a.size]
+		if !inPlace {
+			aligned := bytesOf(make([]S, len(out)))
+			copy(aligned, data)
+			for at := 0; swapped && at < len(aligned); at += a.size {
+				slices.Reverse(aligned[at : at+a.size])
 			}
+			data = aligned
 		}
-		out := values[lo : lo+len(block)]
-		if decode != nil {
-			for i, v := range block {
-				out[i] = decode(v)
-			}
-			continue
-		}
-		for i, v := range block {
-			out[i] = T(v)
-		}
-	}
+		widen(out, unsafe.Slice((*S)(unsafe.Pointer(&data[0])), len(out)), decode)
+	})
 	return values, nil
+}
+
+func widen[S, T Number](out []T, in []S, decode func(S) T) {
+	out = out[:len(in)]
+	if decode != nil {
+		for i, v := range in {
+			out[i] = decode(v)
+		}
+		return
+	}
+	for i, v := range in {
+		out[i] = T(v)
+	}
 }
 
 func bytesOf[T Number](values []T) []byte {

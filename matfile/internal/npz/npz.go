@@ -80,7 +80,7 @@ func inflate(f *zip.File) (*npy.Array, error) {
 		return nil, err
 	}
 	defer r.Close()
-	content := make([]byte, f.UncompressedSize64)
+	content := memory.Make[byte](int(f.UncompressedSize64))
 	if _, err := io.ReadFull(r, content); err != nil {
 		return nil, err
 	}

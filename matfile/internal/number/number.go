@@ -45,11 +45,10 @@ func Scan(text []byte, start int, mark byte) (value float64, end int) {
 		i++
 		fraction := i
 		for i+8 <= len(text) {
-			eight, ok := eightDigits(binary.LittleEndian.Uint64(text[i:]))
-			if !ok {
+			part, n := Digits(binary.LittleEndian.Uint64(text[i:]))
+			if mantissa, i = mantissa*powersOfFive[n]<<n+part, i+n; n < 8 {
 				break
 			}
-			mantissa, i = 1e8*mantissa+eight, i+8
 		}
 		for ; i < len(text) && text[i]-'0' < 10; i++ {
 			mantissa = 10*mantissa + uint64(text[i]-'0')
@@ -87,15 +86,15 @@ func Scan(text []byte, start int, mark byte) (value float64, end int) {
 	return value, i
 }
 
-// eightDigits converts eight characters, the first in the lowest byte, by
-// joining neighbours into pairs, fours and the whole.
-func eightDigits(word uint64) (value uint64, ok bool) {
+// Digits converts the digits with which eight characters start, the first in
+// the lowest byte, and counts them. It joins neighbours into pairs, fours and
+// the whole, with no branch to mispredict.
+func Digits(word uint64) (value uint64, count int) {
 	const ones = 0x0101010101010101
-	v := word - '0'*ones
-	ok = (v|(word+(0x7f-'9')*ones))&(0x80*ones) == 0
-	v = (10*v + v>>8) & 0x00ff00ff00ff00ff
-	v = (100*v + v>>16) & 0x0000ffff0000ffff
-	return (10000*v + v>>32) & 0xffffffff, ok
+	word ^= '0' * ones
+	count = bits.TrailingZeros64((word|(word+(0x80-10)*ones))&(0x80*ones)) >> 3
+	word = (word << uint(64-8*count)) * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
+	return (word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff) * (10000<<32 + 1) >> 32, count
 }
 
 func leadingZeros(digits []byte, mark byte) (n int) {

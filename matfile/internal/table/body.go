@@ -36,9 +36,9 @@ func (r *reader) parseBody(data []record) error {
 	if err := memory.Check(8*float64(r.Rows)*float64(r.Cols), "a table of %d x %d numbers", r.Rows, r.Cols); err != nil {
 		return err
 	}
-	r.Values = make([]float64, r.Rows*r.Cols)
+	r.Values = memory.Make[float64](r.Rows * r.Cols)
 	if slices.Contains(r.roles, nameColumn) {
-		r.RowNames = make([]string, r.Rows)
+		r.RowNames = memory.Make[string](r.Rows)
 	}
 	err := r.parseRows(data)
 	if err == errUndecided {

@@ -3,8 +3,10 @@ package table
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -109,6 +111,9 @@ func isNumber(text []byte) bool {
 // name returns a cell as a name: unescaped, valid UTF-8, with composed accents.
 func (s separator) name(c cell) string {
 	name := string(c.text)
+	if !slices.ContainsFunc(c.text, func(b byte) bool { return b == '"' || b == '\'' || b >= utf8.RuneSelf }) {
+		return name
+	}
 	if c.quoted && s == whitespace {
 		name = strings.ReplaceAll(name, `\"`, `""`)
 	}

@@ -70,8 +70,11 @@ func (w *row) isLabelled() bool {
 
 // mayBeComment reports whether the record starts with # or is a code fence.
 func (rec record) mayBeComment() bool {
-	text := bytes.TrimLeft(rec.text, " ")
-	return text[0] == '#' || bytes.HasPrefix(text, []byte("```"))
+	text := rec.text
+	for text[0] == ' ' { // no record is blank
+		text = text[1:]
+	}
+	return text[0] == '#' || text[0] == '`' && bytes.HasPrefix(text, []byte("```"))
 }
 
 // isQuotedByChoice reports whether a cell is in quotes that it does not need,

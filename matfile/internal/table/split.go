@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"unicode"
+
+	"github.com/nmf/nmf/internal/memory"
 )
 
 // A separator stands between cells. It cuts text into records, which are lines
@@ -42,10 +44,13 @@ func (s separator) skipPadding(text []byte, at int) int {
 // records returns the records that are not blank. Line numbers count the line
 // breaks inside cells, unless they are the rows of a spreadsheet.
 func (s separator) records(text []byte, line int, spreadsheet bool) []record {
-	all := make([]record, 0, bytes.Count(text, []byte("\n"))+1)
-	afterBlank := false
+	all := memory.Make[record](bytes.Count(text, []byte("\n")) + 1)[:0]
+	afterBlank, hasQuotes := false, bytes.IndexByte(text, '"') >= 0
 	for at := 0; at < len(text); line++ {
-		end, breaks := s.recordEnd(text, at)
+		end, breaks := lineEnd(text, at), 0
+		if hasQuotes {
+			end, breaks = s.recordEnd(text, at, end)
+		}
 		r := record{text[at:end], line, afterBlank}
 		for len(r.text) > 0 && s.pads(r.text[len(r.text)-1]) {
 			r.text = r.text[:len(r.text)-1]
@@ -67,9 +72,9 @@ func lineEnd(text []byte, at int) int {
 	return len(text)
 }
 
-// recordEnd returns the end of the record at start, and the line breaks within it.
-func (s separator) recordEnd(text []byte, start int) (end, breaks int) {
-	end = lineEnd(text, start)
+// recordEnd returns the end of the record whose first line is text[start:end],
+// and the line breaks within it.
+func (s separator) recordEnd(text []byte, start, end int) (_, breaks int) {
 	for at := start; ; at++ {
 		n := bytes.IndexByte(text[at:end], '"')
 		if n < 0 {
