@@ -100,7 +100,7 @@ func newNetwork(m pass.Machine[float64], weights mat.Matrix) (*network, error) {
 		}
 		total += degrees[i].out
 	}
-	a, symmetric := m.SymmetricPart(lines)
+	a, symmetric := pass.SymmetricPart(m.Pool, lines)
 	net := &network{allNodes: lines.Rows, directed: !symmetric, weights: b}
 	position := make([]int32, lines.Rows)
 	for i, d := range degrees {

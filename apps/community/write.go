@@ -18,7 +18,7 @@ import (
 // columns names what [Result.row] returns.
 var columns = []string{"community", "share", "importance", "hub", "bridge", "other_community", "other_share"}
 
-// row returns the figures of a node, with communities numbered from 1 and 0 for none.
+// row returns the figures of a node.
 func (r *Result) row(i int) []float64 {
 	node := r.Nodes[i]
 	own, other, hub := 0.0, Membership{Community: Unassigned}, 0.0
@@ -36,15 +36,14 @@ func (r *Result) row(i int) []float64 {
 		v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 6, 64), 64)
 		return v
 	}
-	return []float64{float64(node.Community + 1), short(own), short(node.Importance), hub, short(node.Bridge), float64(other.Community + 1), short(other.Share)}
+	return []float64{float64(node.Community), short(own), short(node.Importance), hub, short(node.Bridge), float64(other.Community), short(other.Share)}
 }
 
 // WriteTable writes a row for each node, with a separator such as ',': its name,
 // its community and its share in that, its importance, 1 if it is a hub, its
 // bridge score, and the other community in which it has most share.
 //
-// Here and in the graph files communities are numbered from 1, and 0 means
-// none. If names is nil, nodes are numbered from 1.
+// If names is nil, nodes are numbered from 0, here and in the graph files.
 func (r *Result) WriteTable(w io.Writer, names []string, separator byte) error {
 	names, err := r.checkNames(names)
 	if err != nil {
@@ -129,7 +128,7 @@ func (r *Result) WriteDOT(w io.Writer, names []string) error {
 			}
 			return r
 		}, names[i])
-		fmt.Fprintf(out, `%d [label="%s", fillcolor="#%x", community=%d`, i, dotEscaper.Replace(label), colour(node.Community), node.Community+1)
+		fmt.Fprintf(out, `%d [label="%s", fillcolor="#%x", community=%d`, i, dotEscaper.Replace(label), colour(node.Community), node.Community)
 		if node.Community != Unassigned && r.Communities[node.Community].Hub == i {
 			out.WriteString(", peripheries=2")
 		}
@@ -159,7 +158,7 @@ func (r *Result) eachEdge(visit func(from, to int, weight float64)) {
 func (r *Result) checkNames(names []string) ([]string, error) {
 	if names == nil {
 		for i := range r.Nodes {
-			names = append(names, strconv.Itoa(i+1))
+			names = append(names, strconv.Itoa(i))
 		}
 	}
 	if len(names) != len(r.Nodes) {

@@ -3,13 +3,14 @@ package pass
 import (
 	"slices"
 
+	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/kernels"
 )
 
 // SymmetricPart returns (B+B')/2 for a square B whose indices rise along each
 // row, and whether B was symmetric already. If so, the result is B itself.
-func (m Machine[T]) SymmetricPart(b kernels.CSR[T]) (a kernels.CSR[T], symmetric bool) {
-	t := transpose(m.Pool, b)
+func SymmetricPart[T kernels.Float](pool *parallel.Pool, b kernels.CSR[T]) (a kernels.CSR[T], symmetric bool) {
+	t := transpose(pool, b)
 	if slices.Equal(t.Ptr, b.Ptr) && slices.Equal(t.Index, b.Index) && slices.Equal(t.Values, b.Values) {
 		return b, true
 	}
