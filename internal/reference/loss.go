@@ -94,3 +94,13 @@ func Mean(v mat.Matrix) float64 {
 	}
 	return sum / float64(m) / float64(n)
 }
+
+// Distance returns ‖got − want‖/‖want‖, or 0 if they are equal.
+func Distance(got, want mat.Matrix) float64 {
+	if mat.Equal(got, want) {
+		return 0
+	}
+	var difference mat.Dense
+	difference.Sub(got, want)
+	return mat.Norm(&difference, 2) / mat.Norm(mat.DenseCopyOf(want), 2)
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,9 +28,11 @@ type Case struct {
 // A Source reads or makes a matrix.
 type Source func() (mat.Matrix, error)
 
+// A stack of images is read by columns, which makes scikit-learn's mu several
+// times slower. The race gives both sides the order that suits the peer.
 var (
-	orl    = Data("faces/orl.npy")
-	cbcl   = Data("faces/cbcl.npy")
+	orl    = Data("faces/orl.npy").then(byRows)
+	cbcl   = Data("faces/cbcl.npy").then(byRows)
 	audio  = Data("audio/vibe_ace_stft.npy")
 	bbc    = Data("text/bbc.mtx.gz")
 	pbmc   = Data("genes/pbmc/matrix.mtx.gz")
@@ -63,25 +66,31 @@ var HeldOutCases = []Case{
 	{"peppers", 30, nmf.Frobenius, Data("images/peppers.png")},
 	{"movielens", 15, nmf.Frobenius, MovieLens},
 	{"digits", 10, nmf.Frobenius, digits},
-	{"orl-7", 7, nmf.Frobenius, orl},
+	{"orl-7", 7, nmf.Frobenius, Data("faces/orl.npy")},
 	{"bbc-33", 33, nmf.Frobenius, bbc},
-	{"dense", 12, nmf.Frobenius, lowRank},
-	{"dense-32bit", 37, nmf.Frobenius, Source(lowRank).float32()},
-	{"sparse", 8, nmf.Frobenius, counts},
+	{"audio-t", 9, nmf.Frobenius, audio.transposed()},
+	{"cbcl-t", 17, nmf.Frobenius, cbcl.transposed()},
+	{"bbc-t", 12, nmf.Frobenius, bbc.transposed()},
+	{"dense", 12, nmf.Frobenius, lowRank(1500, 1100, 40)},
+	{"dense-32bit", 37, nmf.Frobenius, lowRank(1500, 1100, 40).single()},
+	{"sparse", 8, nmf.Frobenius, counts(12000, 5000, 12, 300_000)},
 	{"digits-kl", 10, nmf.KL, digits},
 	{"boat-kl", 20, nmf.KL, Data("images/boat.png")},
+	{"samson-t-kl", 5, nmf.KL, samson.transposed()},
 	{"movielens-kl", 8, nmf.KL, MovieLens},
-	{"sparse-kl", 8, nmf.KL, counts},
+	{"sparse-kl", 8, nmf.KL, counts(12000, 5000, 12, 300_000)},
 	{"samson-is", 3, nmf.ItakuraSaito, samson.apply(func(x float64) float64 { return x + 1 })},
 }
 
-// Pick returns the cases that a comma-separated list names. The word
-// "frobenius" stands for all with that loss, "beta" for the others, and "all" for both.
+// Pick returns the cases that a comma-separated list of names or shell patterns
+// gives. The word "frobenius" stands for all with that loss, "beta" for the
+// others, and "all" for both.
 func Pick(cases []Case, list string) ([]Case, error) {
 	var picked []Case
 	for name := range strings.SplitSeq(list, ",") {
 		matches := slices.DeleteFunc(slices.Clone(cases), func(c Case) bool {
-			return name != c.Name && name != "all" && name != c.Family()
+			matched, _ := path.Match(name, c.Name) // a bad pattern matches nothing
+			return !matched && name != "all" && name != c.Family()
 		})
 		if len(matches) == 0 {
 			var names []string
@@ -115,8 +124,8 @@ func Data(name string) Source {
 }
 
 // read returns the matrix in a file. A mapped file stays mapped until the program ends.
-func read(path string) (mat.Matrix, error) {
-	file, err := matfile.Read(path, matfile.Options{})
+func read(name string) (mat.Matrix, error) {
+	file, err := matfile.Read(name, matfile.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -126,36 +135,63 @@ func read(path string) (mat.Matrix, error) {
 // digits reads the data that the repository ships, from its root.
 func digits() (mat.Matrix, error) { return read("testdata/digits.npy") }
 
-func lowRank() (mat.Matrix, error) {
-	return reference.LowRank(reference.Rand(1), 1500, 1100, 40, 0.2), nil
+// lowRank returns the source of a noisy dense matrix.
+func lowRank(m, n, rank int) Source {
+	return func() (mat.Matrix, error) { return reference.LowRank(reference.Rand(1), m, n, rank, 0.2), nil }
 }
 
-func counts() (mat.Matrix, error) {
-	return reference.Counts(reference.Rand(1), 12000, 5000, 12, 300_000)
+// counts returns the source of a sparse table of counts.
+func counts(m, n, topics, events int) Source {
+	return func() (mat.Matrix, error) { return reference.Counts(reference.Rand(1), m, n, topics, events) }
 }
 
-// apply returns the source of a dense matrix with f applied to each entry, in the same precision.
-func (s Source) apply(f func(float64) float64) Source {
+// then returns the source of what change makes of the matrix.
+func (s Source) then(change func(mat.Matrix) mat.Matrix) Source {
 	return func() (mat.Matrix, error) {
 		v, err := s()
 		if err != nil {
 			return nil, err
 		}
-		if matrix.IsFloat32(v) {
-			return matrix.AsDense[float32](reference.Map(v, f)), nil
-		}
-		return reference.Map(v, f), nil
+		return change(v), nil
 	}
 }
 
-func (s Source) float32() Source {
+// apply returns the source of a dense matrix with f applied to each entry.
+func (s Source) apply(f func(float64) float64) Source {
+	return s.then(func(v mat.Matrix) mat.Matrix { return inPrecisionOf(v, reference.Map(v, f)) })
+}
+
+// transposed returns the source of the transpose: by rows if it is dense.
+func (s Source) transposed() Source {
+	return s.then(func(v mat.Matrix) mat.Matrix {
+		if matrix.IsSparse(v) {
+			return v.T()
+		}
+		return byRows(v.T())
+	})
+}
+
+func byRows(v mat.Matrix) mat.Matrix { return inPrecisionOf(v, mat.DenseCopyOf(v)) }
+
+// single returns the source of the matrix in float32.
+func (s Source) single() Source {
 	return func() (mat.Matrix, error) {
 		v, err := s()
 		if err != nil {
 			return nil, err
+		}
+		if matrix.IsSparse(v) {
+			return matrix.AsSparse[float32](v)
 		}
 		return matrix.AsDense[float32](v), nil
 	}
+}
+
+func inPrecisionOf(v mat.Matrix, d *mat.Dense) mat.Matrix {
+	if matrix.IsFloat32(v) {
+		return matrix.AsDense[float32](d)
+	}
+	return d
 }
 
 // Describe returns the shape, storage and precision of v, for a table.
@@ -169,4 +205,13 @@ func Describe(v mat.Matrix) string {
 		text += ", float32"
 	}
 	return text
+}
+
+// Stored returns the number of entries that v stores.
+func Stored(v mat.Matrix) int {
+	if sparse, ok := v.(interface{ NNZ() int }); ok {
+		return sparse.NNZ()
+	}
+	m, n := v.Dims()
+	return m * n
 }

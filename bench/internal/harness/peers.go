@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -18,8 +19,9 @@ var packages = []string{"scikit-learn", "libblas=*=*openblas", "pandas", "networ
 type Peers struct {
 	Dir string
 
-	// Timed frees OpenBLAS to choose its fastest kernel, whatever the
-	// environment's variables say, so that the peer runs as for its users.
+	// Timed lets the peer run at its best. OpenBLAS chooses its fastest kernel,
+	// whatever the environment's variables say. The C library keeps freed
+	// memory, as page faults on temporaries can otherwise triple the time.
 	Timed bool
 }
 
@@ -46,12 +48,16 @@ func FindPeers() (Peers, error) {
 }
 
 // Command returns a command that runs one of the environment's programs, such
-// as python or Rscript.
+// as python or Rscript, on as many threads as GOMAXPROCS gives our side.
 func (p Peers) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(p.Dir, "bin", program), args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
 		return p.Timed && (strings.HasPrefix(setting, "OPENBLAS_CORETYPE=") || strings.HasPrefix(setting, "OPENBLAS_L2_SIZE="))
 	})
+	cmd.Env = append(cmd.Env, fmt.Sprint("OPENBLAS_NUM_THREADS=", runtime.GOMAXPROCS(0)), fmt.Sprint("OMP_NUM_THREADS=", runtime.GOMAXPROCS(0)))
+	if p.Timed {
+		cmd.Env = append(cmd.Env, "MALLOC_MMAP_THRESHOLD_=33554432", "MALLOC_TRIM_THRESHOLD_=2147483648")
+	}
 	cmd.Stderr = os.Stderr
 	return cmd
 }
