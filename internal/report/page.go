@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -23,6 +24,7 @@ const Signature = `<!DOCTYPE html><html lang="en" data-generator="nmf">`
 const (
 	maxComponents = 200
 	topFeatures   = 10
+	topMarkers    = 6
 	topSamples    = 3
 	worstSamples  = 10
 )
@@ -60,6 +62,19 @@ type view struct {
 	Worst             []sample
 
 	amounts *mat.Dense // what each component adds to the sum of each sample
+}
+
+// sampleName adds its number to a name that other samples have too.
+func (v *view) sampleName(j int) string {
+	names, kind := v.Model.Samples, "column "
+	if v.Model.ImageShape != nil {
+		kind = "image "
+	}
+	name := nameOr(names, kind, j)
+	if first := slices.Index(names, name); first >= 0 && slices.Contains(names[first+1:], name) {
+		return fmt.Sprintf("%s (%d)", name, j)
+	}
+	return name
 }
 
 type fact struct{ Name, Value string }
@@ -130,7 +145,7 @@ func (v *view) addWorst() (err error) {
 	whole := floats.Norm(v.Residuals, 2)
 	for _, j := range top.Positive(relative, worstSamples) {
 		share := v.Residuals[j] / whole
-		v.Worst = append(v.Worst, sample{sampleName(v.Model, j), relative[j], share * share, floats.MaxIdx(mat.Col(nil, j, v.amounts))})
+		v.Worst = append(v.Worst, sample{v.sampleName(j), relative[j], share * share, floats.MaxIdx(mat.Col(nil, j, v.amounts))})
 	}
 	if v.Worst != nil {
 		v.Histogram, err = histogram(measured)

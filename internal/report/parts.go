@@ -40,6 +40,7 @@ type component struct {
 	Spare     bool
 	Image     template.URL // a picture or a curve
 	Features  []bar
+	Markers   []string
 	Strongest []string
 }
 
@@ -63,7 +64,7 @@ func (v *view) addComponents() (err error) {
 		parts = Names
 	}
 	v.Style = parts.String()
-	whole := mat.Sum(v.amounts)
+	whole, marked := mat.Sum(v.amounts), markers(m.W, topMarkers)
 	for k := range min(m.Rank(), maxComponents) {
 		part, amounts := mat.Col(nil, k, m.W), v.amounts.RawRowView(k)
 		c := component{Share: ratio(floats.Sum(amounts), whole), Spare: slices.Contains(m.Report.Spare, k)}
@@ -74,13 +75,16 @@ func (v *view) addComponents() (err error) {
 			c.Image, err = curve(axis, part, k)
 		case Names:
 			c.Features = bars(m, k, part)
+			for _, i := range marked[k] {
+				c.Markers = append(c.Markers, FeatureName(m, i))
+			}
 		}
 		if err != nil {
 			return err
 		}
 		if m.Samples != nil && parts != Pictures {
 			for _, j := range top.Positive(amounts, topSamples) {
-				c.Strongest = append(c.Strongest, sampleName(m, j))
+				c.Strongest = append(c.Strongest, v.sampleName(j))
 			}
 		}
 		v.Components = append(v.Components, c)
@@ -145,14 +149,19 @@ func smooth(w *mat.Dense) bool {
 	return stat.Mean(correlations, nil) > leastCorrelation
 }
 
-// picture draws a part in grey, with its largest value white.
+// picture draws a part in grey. Its brightest few pixels are all white, so that
+// one stray value cannot darken the rest.
 func picture(part []float64, shape []int) (template.URL, error) {
-	const longestSide = 384
-	step, peak := (max(shape[0], shape[1])-1)/longestSide+1, floats.Max(part)
+	const longestSide, whiteShare = 384, 0.005
+	step, peak := (max(shape[0], shape[1])-1)/longestSide+1, 0.0
+	if lit := slices.DeleteFunc(slices.Clone(part), func(x float64) bool { return x == 0 }); len(lit) > 0 {
+		slices.Sort(lit)
+		peak = stat.Quantile(1-whiteShare, stat.Empirical, lit, nil)
+	}
 	img := image.NewGray(image.Rect(0, 0, (shape[1]-1)/step+1, (shape[0]-1)/step+1))
 	for y := range img.Rect.Dy() {
 		for x := range img.Rect.Dx() {
-			img.SetGray(x, y, color.Gray{Y: uint8(255 * ratio(part[y*step*shape[1]+x*step], peak))})
+			img.SetGray(x, y, color.Gray{Y: uint8(255 * min(1, ratio(part[y*step*shape[1]+x*step], peak)))})
 		}
 	}
 	return pngURL(img)

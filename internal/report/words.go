@@ -24,8 +24,8 @@ func grouped[N int | int64](n N) string {
 
 // Percent spells a share, with two digits even if it is tiny.
 func Percent(share float64) string {
-	if share > 0 && share < 0.01 {
-		return fmt.Sprintf("%.2g%%", 100*share)
+	if share > 0 && share < 0.00995 {
+		return fmt.Sprintf("%#.2g%%", 100*share)
 	}
 	return fmt.Sprintf("%.1f%%", 100*share)
 }
@@ -46,13 +46,6 @@ func Ending(r *nmf.Report) string {
 
 // FeatureName returns the name of a row of W, or else its number from 0.
 func FeatureName(m *nmf.Model, i int) string { return nameOr(m.Features, "row ", i) }
-
-func sampleName(m *nmf.Model, j int) string {
-	if m.ImageShape != nil {
-		return nameOr(m.Samples, "image ", j)
-	}
-	return nameOr(m.Samples, "column ", j)
-}
 
 func nameOr(names []string, kind string, i int) string {
 	if names == nil || names[i] == "" {
