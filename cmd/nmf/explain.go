@@ -59,7 +59,7 @@ func (in *input) locate(err error) error {
 	if in.flags.Transpose {
 		place[0], place[1] = place[1], place[0]
 	}
-	return fmt.Errorf("%w; in the file that is row %s, column %s", err, place[0], place[1])
+	return fmt.Errorf("%w; among the file's values that is row %s, column %s", err, place[0], place[1])
 }
 
 // nameOrNumber counts from 1, as editors and spreadsheets do.
@@ -67,5 +67,5 @@ func nameOrNumber(names []string, i int) string {
 	if i < len(names) {
 		return fmt.Sprintf("%q", shortened(names[i]))
 	}
-	return fmt.Sprint(i + 1)
+	return fmt.Sprintf("number %d", i+1)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -31,6 +32,9 @@ func (f *outputFlags) produce(c *console, j job) error {
 	clearBar := c.showProgress(&j.opts)
 	model, fitErr := j.fit(ctx, j.opts)
 	clearBar()
+	if model == nil && errors.Is(fitErr, context.Canceled) {
+		return interrupted("interrupted before there were any factors to save")
+	}
 	if model == nil || fitErr != nil && ctx.Err() == nil {
 		return j.in.locate(fitErr)
 	}

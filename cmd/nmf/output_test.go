@@ -43,6 +43,13 @@ func TestFullDiskLeavesTheEarlierResult(t *testing.T) {
 	}
 }
 
+func TestClosedPipeDoesNotCostTheResult(t *testing.T) {
+	dir := t.TempDir()
+	if err := shell(t, ".", "nmf fit "+digits+" -r 4 --max-iter 5 -o "+dir+" | true").Run(); err != nil || loaded(t, dir).Rank() != 4 {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestInterruptAndResume(t *testing.T) {
 	dir := t.TempDir()
 	cmd := shell(t, ".", "exec nmf fit "+digits+" -r 8 --loss kl --solver mu --tol 0 --max-iter 100000000 -o "+dir)

@@ -20,7 +20,7 @@ func (f *fitCommand) resume(earlier *result, in *input, opts *nmf.Options, now s
 	case f.Rank.n != 0 && f.Rank.n != m.Rank():
 		return fmt.Errorf("%w: the rank is %d, want %d as in %s", nmf.ErrOption, f.Rank.n, m.Rank(), f.Out)
 	case f.objectiveFlags != (objectiveFlags{}) && f.objectiveFlags != saved:
-		return fmt.Errorf("%w: the loss and penalties are %+v, want none or those in %s: %+v", nmf.ErrOption, f.objectiveFlags, f.Out, saved)
+		return fmt.Errorf("%w: found %s, want no such flags or %s as in %s", nmf.ErrOption, f.objectiveFlags.spell(), saved.spell(), f.Out)
 	case command != "" && !slices.Equal(now.Flags, earlier.source.Flags):
 		return fmt.Errorf("%w: the flags include %v, want %v as in the run that made %s", nmf.ErrOption, now.Flags, earlier.source.Flags, f.Out)
 	}

@@ -51,6 +51,20 @@ func (f *objectiveFlags) apply(opts *nmf.Options) {
 	opts.PenaltyW, opts.PenaltyH = nmf.Penalty{L1: f.L1W, L2: f.L2W}, nmf.Penalty{L1: f.L1H, L2: f.L2H}
 }
 
+// spell returns the flags as a user would type them.
+func (f *objectiveFlags) spell() string {
+	text := "--loss " + f.Loss.String()
+	for i, strength := range []float64{f.L1W, f.L1H, f.L2W, f.L2H} {
+		if strength != 0 {
+			text += fmt.Sprintf(" --%s %g", [...]string{"l1-w", "l1-h", "l2-w", "l2-h"}[i], strength)
+		}
+	}
+	if f.RawPenalties {
+		text += " --raw-penalties"
+	}
+	return text
+}
+
 // entryFlags say how much each entry of V counts.
 type entryFlags struct {
 	Sigma     string         `placeholder:"FILE" help:"The uncertainty of each entry, laid out like the input."`

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/nmf/nmf"
@@ -24,27 +25,45 @@ func summarize(c *console, m *nmf.Model) {
 	if r.Q > 0 {
 		c.say("Q is %.6g, and right uncertainties would give about %.6g.", r.Q, r.ExpectedQ)
 	}
-	heading := "  top features"
-	if m.ImageShape != nil {
-		heading = ""
-	} else if m.Features == nil {
-		heading = "  top rows"
-	}
 	c.say("")
-	c.say("%-5s %7s%s", "", "share", heading)
-	for k, share := range r.Shares[:min(len(r.Shares), summaryComponents)] {
-		line := fmt.Sprintf("%-5s %7s", report.ComponentName(k), report.Percent(share))
-		if heading != "" {
-			line += "  " + topFeatures(m, k)
-		}
-		c.say("%s", line)
-	}
-	if more := len(r.Shares) - summaryComponents; more > 0 {
-		c.say("and %d more", more)
+	if m.ImageShape != nil {
+		listShares(c, r.Shares)
+	} else {
+		listComponents(c, m)
 	}
 	c.say("")
 	for _, warning := range r.Warnings {
 		c.warn("%s", warning)
+	}
+}
+
+func shareLine(k int, share float64) string {
+	return fmt.Sprintf("%-5s %7s", report.ComponentName(k), report.Percent(share))
+}
+
+// listShares is for pictures, whose top pixels would say nothing.
+func listShares(c *console, shares []float64) {
+	const perLine = 5
+	var cells []string
+	for k, share := range shares {
+		cells = append(cells, shareLine(k, share))
+	}
+	for line := range slices.Chunk(cells, perLine) {
+		c.say("%s", strings.Join(line, "   "))
+	}
+}
+
+func listComponents(c *console, m *nmf.Model) {
+	shares, heading := m.Report.Shares, "top features"
+	if m.Features == nil {
+		heading = "top rows, from 0"
+	}
+	c.say("%13s  %s", "share", heading)
+	for k, share := range shares[:min(len(shares), summaryComponents)] {
+		c.say("%s  %s", shareLine(k, share), topFeatures(m, k))
+	}
+	if more := len(shares) - summaryComponents; more > 0 {
+		c.say("and %d more", more)
 	}
 }
 
