@@ -12,14 +12,16 @@ import (
 // its line and component. From there it can grow again.
 const floorShare = 1e-8
 
-// momentum extrapolates each multiplicative update, downwards as well as
+// Momentum extrapolates each multiplicative update, downwards as well as
 // upwards. With n the updated entry and q its ratio to the last such, clamped
 // to [1/4, 4], the entry becomes n(1 + b(q-1)) if q > 1, else n/(1 + b(1/q-1)).
 // b = (k-1)/k grows with the number k of steps that lowered the loss. A step
 // that raises it halves k, and is followed by one with b = 0.
-type momentum[T kernels.Float] struct {
-	*alternation[T]
+type Momentum[T kernels.Float] struct {
+	*pass.Factors[T]
 	*solvers.Best[T]
+	step     func() float64
+	sides    []pass.Side
 	previous [2]kernels.Mat[T]
 
 	// An entry's floor is the product of its line's and its component's.
@@ -30,23 +32,38 @@ type momentum[T kernels.Float] struct {
 
 // NewMomentum returns the fastest method for a β-divergence other than Frobenius.
 func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.Keeper {
-	m := &momentum[T]{alternation: newAlternation(p, beta), objective: math.Inf(1)}
-	m.Best, m.update = solvers.NewBest(p, m.Factors), m.updateBlock
+	a := newAlternation(p, beta)
 	if beta >= 0 && beta < 1 { // the full step rarely overshoots, and a rise is caught
-		m.exponent = 1
+		a.exponent = 1
 	}
-	for _, side := range m.sides {
-		m.previous[side] = kernels.NewMat[T](m.Rank, p.Data.Len[side])
-		m.lineFloors[side], m.componentFloors[side] = make([]T, p.Data.Len[side]), make([]T, m.Rank)
+	m := Accelerate(p, a.Factors, a.Step)
+	a.update = func(block pass.Block[T], num, den kernels.Mat[T]) {
+		a.finishRatio(block, num, den)
+		m.Apply(block, num, den)
+		p.Frozen[block.Side].Impose(block.X, block.Lo)
 	}
 	return m
 }
 
-func (m *momentum[T]) Step() float64 {
-	first := !m.prepared
-	objective := m.alternation.Step()
+// Accelerate returns the method whose iteration is step, which changes the
+// factors f through [Momentum.Apply] and returns the objective.
+func Accelerate[T kernels.Float](p *solvers.Problem[T], f *pass.Factors[T], step func() float64) *Momentum[T] {
+	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step, objective: math.Inf(1)}
+	for _, side := range pass.Sides {
+		if !p.Frozen[side].All {
+			m.sides = append(m.sides, side)
+			m.previous[side] = kernels.NewMat[T](m.Rank, p.Data.Len[side])
+			m.lineFloors[side], m.componentFloors[side] = make([]T, p.Data.Len[side]), make([]T, m.Rank)
+		}
+	}
+	return m
+}
+
+// Step runs an iteration and sets the momentum of the next.
+func (m *Momentum[T]) Step() float64 {
+	objective := m.step()
 	m.Stepped()
-	if first {
+	if first := math.IsInf(m.objective, 1); first {
 		for _, side := range m.sides {
 			m.setFloors(side)
 		}
@@ -63,7 +80,7 @@ func (m *momentum[T]) Step() float64 {
 
 // setFloors reads each line's scale off a factor that has had one update, which
 // has also set the empty lines to zero for good.
-func (m *momentum[T]) setFloors(side pass.Side) {
+func (m *Momentum[T]) setFloors(side pass.Side) {
 	x := m.X[side]
 	for k := range x.Rows {
 		if mean := m.Summarize(x.Row(k)).Sum / float64(x.Cols); mean > float64(pass.Tiny[T]()) {
@@ -73,13 +90,12 @@ func (m *momentum[T]) setFloors(side pass.Side) {
 	}
 }
 
-func (m *momentum[T]) updateBlock(block pass.Block[T], num, den kernels.Mat[T]) {
+// Apply multiplies a block by num/den, and extrapolates.
+func (m *Momentum[T]) Apply(block pass.Block[T], num, den kernels.Mat[T]) {
 	m.Save(block)
-	m.finishRatio(block, num, den)
 	side, previous := block.Side, block.Of(m.previous[block.Side])
 	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
 	for k, floor := range m.componentFloors[side] {
 		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(m.b))
 	}
-	m.problem.Frozen[side].Impose(block.X, block.Lo)
 }
