@@ -38,7 +38,8 @@ func (c *console) warn(format string, args ...any) {
 }
 
 func (c *console) fail(err error) {
-	fmt.Fprintln(c.stderr, "nmf:", printable(strings.TrimPrefix(err.Error(), "nmf: ")))
+	// The library's errors start with its name too.
+	fmt.Fprintln(c.stderr, printable("nmf"+strings.ReplaceAll(": "+err.Error(), ": nmf: ", ": ")))
 }
 
 func (c *console) printJSON(value any) error { return json.NewEncoder(c.stdout).Encode(value) }

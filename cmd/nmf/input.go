@@ -63,6 +63,9 @@ func (f *inputFlags) read(c *console, path string) (*input, error) {
 	if err != nil {
 		return nil, err
 	}
+	if path == "-" {
+		path = "standard input"
+	}
 	in := &input{path: path, flags: f, files: []*matfile.File{file}}
 	if err := in.take(file); err != nil {
 		in.close()

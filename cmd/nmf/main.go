@@ -8,6 +8,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -68,10 +69,13 @@ func run(c *console, args []string) (status int) {
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
 		kong.Vars{"version": "nmf " + version(), "solvers": choices[nmf.Solver](), "inits": choices[nmf.Init]()},
 	)
-	if len(args) == 0 {
-		args = []string{"--help"}
+	if len(args) == 0 || args[0] == "help" {
+		args = slices.Concat(args[min(1, len(args)):], []string{"--help"})
 	}
 	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = checkValues(parsed)
+	}
 	if err != nil {
 		c.fail(err)
 		return statusUsage
@@ -85,6 +89,18 @@ func run(c *console, args []string) (status int) {
 		return statusInterrupted
 	}
 	return statusFailed
+}
+
+// checkValues refuses a flag that took the next flag for its value, which the
+// parser allows so that values may be negative.
+func checkValues(parsed *kong.Context) error {
+	for _, f := range parsed.Flags() {
+		value, _ := parsed.FlagValue(f).(string)
+		if slices.ContainsFunc(parsed.Flags(), func(g *kong.Flag) bool { return value == "--"+g.Name || value == "-"+string(g.Short) }) {
+			return fmt.Errorf("--%s is followed by %s, want a value", f.Name, value)
+		}
+	}
+	return nil
 }
 
 func version() string {

@@ -24,6 +24,10 @@ func TestVersionAndSuggestions(t *testing.T) {
 	if version, _ := succeed(t, "--version"); !strings.HasPrefix(version, "nmf ") {
 		t.Errorf("the version is %q", version)
 	}
+	refuse(t, "--out is followed by --json", "fit", digits, "-r", "2", "--out", "--json")
+	if help, _ := succeed(t, "help", "fit"); !strings.Contains(help, "--rank") {
+		t.Errorf("the help is %q", help)
+	}
 	refuse(t, `did you mean "convert"`, "covert")
 	refuse(t, `did you mean "--transpose"`, "convert", "a", "b", "--transpos")
 }

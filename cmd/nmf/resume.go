@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -22,7 +24,8 @@ func (f *fitCommand) resume(earlier *result, in *input, opts *nmf.Options, now s
 	case f.objectiveFlags != (objectiveFlags{}) && f.objectiveFlags != saved:
 		return fmt.Errorf("%w: found %s, want no such flags or %s as in %s", nmf.ErrOption, f.objectiveFlags.spell(), saved.spell(), f.Out)
 	case command != "" && !slices.Equal(now.Flags, earlier.source.Flags):
-		return fmt.Errorf("%w: the flags include %v, want %v as in the run that made %s", nmf.ErrOption, now.Flags, earlier.source.Flags, f.Out)
+		list := func(flags []string) string { return cmp.Or(strings.Join(flags, " "), "none") }
+		return fmt.Errorf("%w: of the flags that shape the problem, this run has %s, and the one that made %s had %s", nmf.ErrOption, list(now.Flags), f.Out, list(earlier.source.Flags))
 	}
 	opts.Init, opts.W0, opts.H0, opts.Restarts = nmf.InitAuto, nil, nil, 0
 	if opts.Solver == nmf.Auto {

@@ -26,9 +26,6 @@ type source struct {
 
 func newSource(command string, in *input, opts *nmf.Options) source {
 	s := source{Command: command, Input: filepath.Base(in.path)}
-	if in.path == "-" {
-		s.Input = "standard input"
-	}
 	for flag, given := range map[string]bool{
 		"--transpose": in.flags.Transpose, "--sigma": opts.Sigma != nil, "--weights": opts.Weights != nil,
 		"--freeze": opts.FrozenW != nil, "--freeze-h": opts.FrozenH != nil,
