@@ -13,8 +13,13 @@ import (
 // to bring them into a range in which their powers cannot overflow.
 func (l *loader[S, T]) clean(values kernels.Mat[S], locate locator) (kernels.Mat[T], kernels.Summary, error) {
 	summary := l.source.SummarizeMat(values)
-	if err := l.checkValues(values, summary, locate); err != nil {
-		return kernels.Mat[T]{}, summary, err
+	if bad, want := l.faultIn(summary); bad != nil {
+		if err := refuse("V", values, locate, bad, want); err != nil {
+			return kernels.Mat[T]{}, summary, err
+		}
+	}
+	if reachable, changed := l.withoutUnreachable(values, locate); changed {
+		values, summary = reachable, l.source.SummarizeMat(reachable)
 	}
 	least, largest := math.Inf(-1), max(summary.Max, -summary.Min, 0)
 	if summary.Min < 0 && l.Negatives == ClipNegatives {
@@ -27,7 +32,7 @@ func (l *loader[S, T]) clean(values kernels.Mat[S], locate locator) (kernels.Mat
 		room = 512
 	}
 	beta, exponent := l.Loss.Beta(), exponentOf(largest)
-	if math.Abs(float64(exponent))*max(2, beta, 1-beta) > room {
+	if math.Abs(float64(exponent))*max(2, beta, 1-beta) > room && !l.unitsSet {
 		l.units.root = exponent / 2
 	}
 	if same, ok := any(values).(kernels.Mat[T]); ok && least < 0 && l.units.root == 0 {
@@ -62,33 +67,25 @@ func mapRows[S, T, M kernels.Float](m pass.Machine[M], src kernels.Mat[S], conve
 	return dst
 }
 
-// checkValues reports the values of V that the options do not allow.
-func (l *loader[S, T]) checkValues(values kernels.Mat[S], summary kernels.Summary, locate locator) error {
-	for _, rule := range []struct {
-		broken bool
-		bad    func(float64) bool
-		want   string
-	}{
-		{math.IsInf(summary.Max, 1) || math.IsInf(summary.Min, -1), func(v float64) bool { return math.IsInf(v, 0) }, "a finite value"},
-		{math.IsNaN(summary.Sum) && l.Missing == MissingNone && l.weights == nil, math.IsNaN, wantNumber},
-		{summary.Min < 0 && l.Negatives == RefuseNegatives, func(v float64) bool { return v < 0 }, "a value >= 0, or negative entries clipped or kept"},
-		{summary.Min <= 0 && l.Loss.Beta() <= 0, func(v float64) bool { return v <= 0 }, l.wantPositive()},
-	} {
-		if rule.broken {
-			if err := refuse("V", values, locate, rule.bad, rule.want); err != nil {
-				return err
-			}
-		}
+// faultIn returns a test for values of V that the options do not allow, and what
+// is wanted instead, if the summary shows that there are any.
+func (o *Options) faultIn(s kernels.Summary) (bad func(float64) bool, want string) {
+	switch {
+	case math.IsInf(s.Max, 1) || math.IsInf(s.Min, -1):
+		return func(v float64) bool { return math.IsInf(v, 0) }, "a finite value"
+	case s.Min < 0 && o.Negatives == RefuseNegatives:
+		return func(v float64) bool { return v < 0 }, "a value >= 0, or negative entries clipped or kept"
+	case s.Min <= 0 && o.Loss.Beta() <= 0:
+		return func(v float64) bool { return v <= 0 }, o.wantPositive()
+	case math.IsNaN(s.Sum) && o.Missing == MissingNone && o.Weights == nil && o.Sigma == nil:
+		return math.IsNaN, wantNumber
 	}
-	return nil
+	return nil, ""
 }
 
 const wantNumber = "a number, or NaN taken as missing"
 
 func (o *Options) wantPositive() string {
-	if o.Loss.Beta() > 0 {
-		return ""
-	}
 	return fmt.Sprintf("a value > 0, as the loss %v is undefined at zeros: add a small constant to V, or mark them as missing", o.Loss)
 }
 

@@ -65,7 +65,7 @@ func (j *job[T]) arrange(f *pass.Factors[T]) []component {
 		}
 		components[k] = c
 	}
-	if !j.keepsOrder() {
+	if !j.ordered {
 		slices.SortStableFunc(components, func(a, b component) int { return cmp.Compare(b.size, a.size) })
 	}
 	return components

@@ -62,10 +62,15 @@ func (r request) each(ctx context.Context, visit func(*Model) error) error {
 	if err := r.checkShapes(r.v, r.rank); err != nil {
 		return err
 	}
-	if r.Precision == 32 || r.Precision == 0 && matrix.IsFloat32(r.v) {
+	if r.single() {
 		return run[float32](ctx, r, visit)
 	}
 	return run[float64](ctx, r, visit)
+}
+
+// single reports whether the fit computes in float32.
+func (r request) single() bool {
+	return r.Precision == 32 || r.Precision == 0 && matrix.IsFloat32(r.v)
 }
 
 // checkShapes reports the first matrix that does not suit v and the rank.

@@ -77,8 +77,12 @@ func denseLocator(byColumns bool) locator {
 
 // sparseLocator takes the values of a as a single line.
 func sparseLocator[S kernels.Float](a kernels.CSR[S], byColumns bool) locator {
+	line, locate := 0, denseLocator(byColumns)
 	return func(_, at int) (int, int) {
-		return denseLocator(byColumns)(sort.SearchInts(a.Ptr, at+1)-1, int(a.Index[at]))
+		if at < a.Ptr[line] || at >= a.Ptr[line+1] {
+			line = sort.SearchInts(a.Ptr, at+1) - 1
+		}
+		return locate(line, int(a.Index[at]))
 	}
 }
 

@@ -18,22 +18,26 @@ import (
 type job[T kernels.Float] struct {
 	request
 	units    units
+	unitsSet bool // by an earlier batch
+	ordered  bool // the components keep their places
 	data     *pass.Data[T]
 	given    [2]kernels.Mat[T] // W0' and H0, where there are any
 	frozen   [2]solvers.Frozen[T]
 	penalty  solvers.Penalty
 	warnings []string
 
+	// unreachable marks the lines of V on which a frozen factor is all zero.
+	unreachable [2][]bool
+
 	reporting sync.Mutex // held during Progress
 }
 
 // run fits each restart of a checked request.
 func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) error) error {
-	set, err := kernels.For[T](r.Backend)
+	m, err := newMachine[T](&r.Options)
 	if err != nil {
-		return fmt.Errorf("%w: %w", ErrOption, err)
+		return err
 	}
-	m := pass.Machine[T]{Set: set, Pool: parallel.NewPool(r.Threads)}
 	defer m.Pool.Close()
 	j, err := newJob(m, r)
 	if err != nil {
@@ -42,8 +46,17 @@ func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) err
 	return j.restarts(ctx, m, visit)
 }
 
+// newMachine returns the kernels and workers that o asks for. Close its pool.
+func newMachine[T kernels.Float](o *Options) (pass.Machine[T], error) {
+	set, err := kernels.For[T](o.Backend)
+	if err != nil {
+		return pass.Machine[T]{}, fmt.Errorf("%w: %w", ErrOption, err)
+	}
+	return pass.Machine[T]{Set: set, Pool: parallel.NewPool(o.Threads)}, nil
+}
+
 func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
-	j := &job[T]{request: r}
+	j := &job[T]{request: r, ordered: r.keepsOrder()}
 	rows, cols := r.v.Dims()
 	if err := fits(j.fitBytes(), "a fit of %d x %d at rank %d", rows, cols, r.rank); err != nil {
 		return nil, err
@@ -52,6 +65,7 @@ func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
 	if err != nil {
 		return nil, err
 	}
+	j.markUnreachable(supplied)
 	if err := j.load(m); err != nil {
 		return nil, err
 	}
@@ -98,12 +112,18 @@ func (j *job[T]) exact() float64 {
 	return pass.Epsilon[T]() * math.Pow(j.data.RMS(), j.Loss.Beta()) * math.Sqrt(j.data.Weight)
 }
 
-// fit runs one restart.
-func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Model, error) {
+// problem returns the problem without its start.
+func (j *job[T]) problem(m pass.Machine[T]) *solvers.Problem[T] {
 	p := &solvers.Problem[T]{Machine: m, Data: j.data, Frozen: j.frozen, Penalty: j.penalty, Accuracy: DefaultTol / 10}
 	if j.tol() > 0 {
 		p.Accuracy = j.tol() / 10
 	}
+	return p
+}
+
+// fit runs one restart.
+func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Model, error) {
+	p := j.problem(m)
 	init := j.start(ctx, p, restart)
 	limits := solvers.Limits{MaxIter: cmp.Or(j.MaxIter, DefaultMaxIter), Tol: j.tol(), Exact: j.exact(), Began: j.began}
 	if j.Progress != nil {

@@ -37,7 +37,7 @@ func (j *job[T]) start(ctx context.Context, p *solvers.Problem[T], restart int) 
 		}
 	}
 	for _, side := range pass.Sides {
-		if j.Loss != Frobenius && j.data.Max > 0 { // such a loss can be infinite where WH is zero
+		if j.Loss != Frobenius && j.data.Max > 0 && !j.frozen[side].All { // such a loss can be infinite where WH is zero
 			start.FillZeros(p.Machine, p.X[side], start.Level(j.data)/100)
 		}
 		j.frozen[side].Impose(p.X[side], 0)
@@ -61,12 +61,15 @@ func (j *job[T]) initFor(restart int) Init {
 	return InitNNDSVD
 }
 
-func (j *job[T]) constant(value float64) (x [2]kernels.Mat[T]) {
-	for _, side := range pass.Sides {
-		x[side] = kernels.NewMat[T](j.rank, j.data.Len[side])
-		for k := range j.rank {
-			pass.Fill(x[side].Row(k), T(value))
-		}
+func (j *job[T]) constant(value float64) [2]kernels.Mat[T] {
+	return [2]kernels.Mat[T]{j.constantOn(pass.W, value), j.constantOn(pass.H, value)}
+}
+
+// constantOn returns a factor whose free entries have the given value.
+func (j *job[T]) constantOn(side pass.Side, value float64) kernels.Mat[T] {
+	x := kernels.NewMat[T](j.rank, j.data.Len[side])
+	for k := 0; k < j.rank && !j.frozen[side].All; k++ {
+		pass.Fill(x.Row(k), T(value))
 	}
 	return x
 }

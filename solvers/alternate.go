@@ -51,7 +51,7 @@ func Alternate[T kernels.Float](p *Problem[T], newRule func(*pass.Factors[T]) Ru
 			products.Hold(side)
 		}
 	}
-	rule, q := newRule(a.Factors), kernels.NewMat[T](a.Rank, a.Rank)
+	rule, q := a.withPast(newRule(a.Factors)), kernels.NewMat[T](a.Rank, a.Rank)
 	update := func(block pass.Block[T], b kernels.Mat[T]) {
 		hook(a.Before, block)
 		rule.Improve(block, b)
@@ -126,7 +126,7 @@ const traceAccuracy = 1e-4
 // Objective returns the loss plus the penalty. The loss comes free with a step,
 // but cancels when the fit is close. It is then worked out entry by entry.
 func (a *Alternation[T]) Objective() float64 {
-	penalty := a.Value()
+	penalty := a.Value() + a.pastValue()
 	if a.Products != nil {
 		loss, noise := a.Products.Loss()
 		decisive := noise <= a.Problem.Accuracy*loss || 4*noise <= math.Abs(a.last-loss-penalty)

@@ -18,6 +18,9 @@ type Problem[T kernels.Float] struct {
 	Frozen  [2]Frozen[T]
 	Penalty Penalty
 
+	// Past is set in an online fit, whose method is a [Learner].
+	Past *Past[T]
+
 	// Accuracy is the relative error in the loss that would disturb stopping.
 	Accuracy float64
 }
@@ -39,13 +42,16 @@ type Frozen[T kernels.Float] struct {
 func NewFrozen[T kernels.Float](known kernels.Mat[T], rank int) Frozen[T] {
 	f := Frozen[T]{Known: known, Whole: make([]bool, rank), All: known.Rows == rank}
 	for k := range known.Rows {
+		if f.Whole[k] = !math.IsNaN(pass.Fastest[T]().Summarize(known.Row(k)).Sum); f.Whole[k] {
+			continue
+		}
 		free := 0
 		for _, v := range known.Row(k) {
 			if math.IsNaN(float64(v)) {
 				free++
 			}
 		}
-		f.Whole[k], f.All, f.Partly = free == 0, f.All && free == 0, f.Partly || free > 0 && free < known.Cols
+		f.All, f.Partly = false, f.Partly || free < known.Cols
 	}
 	return f
 }
@@ -59,6 +65,10 @@ func (f *Frozen[T]) Has(k, line int) bool {
 func (f *Frozen[T]) Impose(x kernels.Mat[T], lo int) {
 	for k := range f.Known.Rows {
 		row := x.Row(k)
+		if f.Whole[k] {
+			copy(row, f.Known.Row(k)[lo:])
+			continue
+		}
 		for i, v := range f.Known.Row(k)[lo : lo+x.Cols] {
 			if !math.IsNaN(float64(v)) {
 				row[i] = v

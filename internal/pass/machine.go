@@ -48,10 +48,11 @@ func As[S, T kernels.Float](m Machine[T]) Machine[S] {
 	return Machine[S]{set, m.Pool}
 }
 
+var fastest = kernels.Available()[len(kernels.Available())-1]
+
 // Fastest returns the best kernels, for work whose result no back end changes.
 func Fastest[T kernels.Float]() *kernels.Set[T] {
-	available := kernels.Available()
-	set, err := kernels.For[T](available[len(available)-1])
+	set, err := kernels.For[T](fastest)
 	if err != nil {
 		panic(err)
 	}
@@ -126,6 +127,13 @@ func (m Machine[T]) Inner(a, b kernels.Mat[T]) float64 {
 		sum += m.Dot(a.Row(k), b.Row(k))
 	}
 	return sum
+}
+
+// AddTo adds a to dst.
+func (m Machine[T]) AddTo(dst, a kernels.Mat[T]) {
+	for k := range dst.Rows {
+		m.Axpy(dst.Row(k), 1, a.Row(k))
+	}
 }
 
 // SumInto sets dst to the sum, in order, of the blocks at (i, j) of parts.

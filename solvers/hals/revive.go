@@ -43,7 +43,7 @@ func (r *reviver[T]) look(side pass.Side, objective float64) {
 	r.due = r.due[:0]
 	frozen := max(a.Problem.Frozen[pass.W].Known.Rows, a.Problem.Frozen[pass.H].Known.Rows)
 	for k := frozen; k < len(r.deadFor); k++ {
-		if r.deadFor[k]++; min(a.Gram[pass.W].Row(k)[k], a.Gram[pass.H].Row(k)[k]) >= pass.Tiny[T]() {
+		if r.deadFor[k]++; min(a.Gram[pass.W].Row(k)[k], a.Gram[pass.H].Row(k)[k]) >= pass.Tiny[T]() || r.usedBefore(k) {
 			r.deadFor[k] = 0
 		}
 		if r.deadFor[k] > patience && objective > r.exact {
@@ -51,6 +51,12 @@ func (r *reviver[T]) look(side pass.Side, objective float64) {
 			r.due = append(r.due, revival[T]{k, line, T(math.Sqrt(a.Problem.Data.Max))})
 		}
 	}
+}
+
+// usedBefore reports whether an earlier batch of an online fit needs component k.
+func (r *reviver[T]) usedBefore(k int) bool {
+	past := r.alternation.Problem.Past
+	return past != nil && past.Gram.Row(k)[k] > 0
 }
 
 // clear zeroes the due components in a block and in its previous values.

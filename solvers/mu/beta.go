@@ -19,18 +19,12 @@ type alternation[T kernels.Float] struct {
 }
 
 func newAlternation[T kernels.Float](p *solvers.Problem[T], beta float64) *alternation[T] {
-	a := &alternation[T]{Divergence: pass.NewDivergence(p.Machine, p.Data, p.X, beta), problem: p, exponent: 1}
+	a := &alternation[T]{Divergence: pass.NewDivergence(p.Machine, p.Data, p.X, beta), problem: p, exponent: T(solvers.DescentExponent(beta))}
 	a.charges = solvers.NewCharges(p, a.Factors)
 	for _, side := range pass.Sides {
 		if !p.Frozen[side].All {
 			a.sides = append(a.sides, side)
 		}
-	}
-	// These exponents make the update a descent step.
-	if beta < 1 {
-		a.exponent = T(1 / (2 - beta))
-	} else if beta > 2 {
-		a.exponent = T(1 / (beta - 1))
 	}
 	return a
 }
@@ -59,11 +53,21 @@ func (a *alternation[T]) Step() float64 {
 		a.Divergence.Step(side, a.update)
 	}
 	a.prepared = true
-	return a.Prepare(a.sides[0], true) + a.charges.Value()
+	return a.Prepare(a.sides[0], true) + a.charges.Value() + a.pastValue()
 }
 
-// finishRatio adds the penalty's gradient to den, and raises num and den to the exponent.
+// finishRatio completes the two parts of the gradient, and raises them to the exponent.
 func (a *alternation[T]) finishRatio(block pass.Block[T], num, den kernels.Mat[T]) {
+	a.addPenalty(block, den)
+	a.addPast(block, num, den)
+	for k := 0; k < a.Rank && a.exponent != 1; k++ {
+		a.Pow(num.Row(k), a.exponent)
+		a.Pow(den.Row(k), a.exponent)
+	}
+}
+
+// addPenalty adds the penalty's gradient to den.
+func (a *alternation[T]) addPenalty(block pass.Block[T], den kernels.Mat[T]) {
 	weights := a.problem.Data.LineWeights[block.Side]
 	for k := range a.Rank {
 		if l1, l2, row := a.charges.L1[k], a.charges.L2[k], den.Row(k); l1 != 0 || l2 != 0 {
@@ -74,10 +78,6 @@ func (a *alternation[T]) finishRatio(block pass.Block[T], num, den kernels.Mat[T
 				}
 				row[i] += gradient
 			}
-		}
-		if a.exponent != 1 {
-			a.Pow(num.Row(k), a.exponent)
-			a.Pow(den.Row(k), a.exponent)
 		}
 	}
 }

@@ -1,8 +1,6 @@
 package mu
 
 import (
-	"math"
-
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/solvers"
@@ -15,8 +13,7 @@ const floorShare = 1e-8
 // Momentum extrapolates each multiplicative update, downwards as well as
 // upwards. With n the updated entry and q its ratio to the last such, clamped
 // to [1/4, 4], the entry becomes n(1 + b(q-1)) if q > 1, else n/(1 + b(1/q-1)).
-// b = (k-1)/k grows with the number k of steps that lowered the loss. A step
-// that raises it halves k, and is followed by one with b = 0.
+// [solvers.Pace] sets b.
 type Momentum[T kernels.Float] struct {
 	*pass.Factors[T]
 	*solvers.Best[T]
@@ -27,7 +24,7 @@ type Momentum[T kernels.Float] struct {
 	// An entry's floor is the product of its line's and its component's.
 	lineFloors, componentFloors [2][]T
 
-	k, b, objective float64
+	pace solvers.Pace
 }
 
 // NewMomentum returns the fastest method for a β-divergence other than Frobenius.
@@ -42,13 +39,13 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 		m.Apply(block, num, den)
 		p.Frozen[block.Side].Impose(block.X, block.Lo)
 	}
-	return m
+	return learner[T]{m, a.Remember}
 }
 
 // Accelerate returns the method whose iteration is step, which changes the
 // factors f through [Momentum.Apply] and returns the objective.
 func Accelerate[T kernels.Float](p *solvers.Problem[T], f *pass.Factors[T], step func() float64) *Momentum[T] {
-	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step, objective: math.Inf(1)}
+	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step}
 	for _, side := range pass.Sides {
 		if !p.Frozen[side].All {
 			m.sides = append(m.sides, side)
@@ -63,18 +60,12 @@ func Accelerate[T kernels.Float](p *solvers.Problem[T], f *pass.Factors[T], step
 func (m *Momentum[T]) Step() float64 {
 	objective := m.step()
 	m.Stepped()
-	if first := math.IsInf(m.objective, 1); first {
+	if !m.pace.Started {
 		for _, side := range m.sides {
 			m.setFloors(side)
 		}
 	}
-	if objective > m.objective {
-		m.k, m.b = math.Floor(m.k/2), 0
-	} else {
-		m.k++
-		m.b = min(0.9, m.k/(m.k+1))
-	}
-	m.objective = objective
+	m.pace.Note(objective)
 	return objective
 }
 
@@ -96,6 +87,6 @@ func (m *Momentum[T]) Apply(block pass.Block[T], num, den kernels.Mat[T]) {
 	side, previous := block.Side, block.Of(m.previous[block.Side])
 	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
 	for k, floor := range m.componentFloors[side] {
-		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(m.b))
+		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(m.pace.Momentum))
 	}
 }

@@ -1,0 +1,5 @@
+//go:build !race
+
+package nmf_test
+
+const raceDetector = false
