@@ -52,7 +52,7 @@ func (m *Model) rebuild(components []int, asShare bool) (*mat.Dense, error) {
 	}
 	pool := parallel.NewPool(0)
 	defer pool.Close()
-	result := mat.NewDense(rows, cols, nil)
+	result := mat.NewDense(rows, cols, memory.Make[float64](rows*cols))
 	out, height := rowsOf(result), max(stripEntries/cols, 8)
 	evenShare := float64(group.h.Rows) / float64(m.Rank())
 	pool.For(rows, float64(cols)*float64(m.Rank()), func(_, lo, hi int) {

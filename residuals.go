@@ -107,7 +107,6 @@ func sumDenseSamples[T kernels.Float](s *sampleSums, v *matrix.Dense[T]) {
 	lines, byColumns := v.Lines()
 	pool := parallel.NewPool(s.opts.Threads)
 	defer pool.Close()
-	weighted := s.weighted()
 	pool.For(all.h.Cols, float64(all.wt.Cols), func(_, lo, hi int) {
 		var block kernels.Mat[T]
 		across, along := all.wt, all.h.ColRange(lo, hi)
@@ -122,21 +121,49 @@ func sumDenseSamples[T kernels.Float](s *sampleSums, v *matrix.Dense[T]) {
 				tile := scratch.View(0, 0, min(tileLines, block.Rows-a), min(tileLength, block.Cols-b))
 				s.set.MulAT(tile, across.ColRange(a, a+tile.Rows), along.ColRange(b, b+tile.Cols), kernels.Store)
 				for line := range tile.Rows {
-					values := block.Row(a + line)[b:]
-					for e, fitted := range tile.Row(line) {
-						i, j, weight := a+line, b+e, 1.0
-						if byColumns {
-							i, j = j, i
-						}
-						if weighted {
-							weight = s.weight(i, lo+j)
-						}
-						s.add(lo+j, float64(values[e]), fitted, weight)
+					i, j := a+line, lo+b
+					if byColumns {
+						i, j = b, lo+a+line
 					}
+					addLine(s, i, j, byColumns, block.Row(a + line)[b:], tile.Row(line))
 				}
 			}
 		}
 	})
+}
+
+// addLine counts the entries from (i, j) on, down a column or along a row.
+func addLine[T kernels.Float](s *sampleSums, i, j int, down bool, values []T, fitted []float64) {
+	values = values[:len(fitted)]
+	switch weighted := s.weighted(); {
+	case weighted || s.lowest == 0:
+		for e, v := range values {
+			row, col, weight := i, j+e, 1.0
+			if down {
+				row, col = i+e, j
+			}
+			if weighted {
+				weight = s.weight(row, col)
+			}
+			s.add(col, float64(v), fitted[e], weight)
+		}
+	case down:
+		residual, length := s.residuals[j], s.lengths[j]
+		for e, v := range values {
+			if x := float64(v); x == x {
+				residual, length = residual+(x-fitted[e])*(x-fitted[e]), length+x*x
+			}
+		}
+		s.residuals[j], s.lengths[j] = residual, length
+	default:
+		residuals, lengths := s.residuals[j:][:len(values)], s.lengths[j:][:len(values)]
+		for e, v := range values {
+			if x := float64(v); x == x {
+				residuals[e] += (x - fitted[e]) * (x - fitted[e])
+				lengths[e] += x * x
+			}
+		}
+	}
 }
 
 // sumSparseSamples visits the stored entries. Where the others are zeros, they

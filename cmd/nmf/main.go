@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -62,7 +63,7 @@ func run(c *console, args []string) (status int) {
 			panic(value)
 		}
 	}()
-	parser := kong.Must(new(commands),
+	parser := kong.Must(grammar(args),
 		kong.Name("nmf"), kong.Description(description), kong.Writers(c.stdout, c.stderr),
 		kong.Exit(func(status int) { panic(exit(status)) }),
 		kong.WithHyphenPrefixedParameters(true),
@@ -89,6 +90,18 @@ func run(c *console, args []string) (status int) {
 		return statusInterrupted
 	}
 	return statusFailed
+}
+
+// grammar returns the commands for the parser to fill. If args names one, it
+// leaves out the others, which would each cost most of a millisecond.
+func grammar(args []string) any {
+	all := reflect.TypeFor[commands]()
+	named, ok := all.FieldByNameFunc(func(name string) bool { return len(args) > 0 && strings.ToLower(name) == args[0] })
+	version, _ := all.FieldByName("Version")
+	if !ok || named.Name == version.Name {
+		return new(commands)
+	}
+	return reflect.New(reflect.StructOf([]reflect.StructField{named, version})).Interface()
 }
 
 // checkValues refuses a flag that took the next flag for its value, which the

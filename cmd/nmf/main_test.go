@@ -61,3 +61,10 @@ func TestConvertKeepsValuesAndNames(t *testing.T) {
 	refuse(t, ".npy", "convert", "0.tsv", "out.docx")
 	refuse(t, "absent", "convert", "0.tsv", filepath.Join("absent", "out.csv"))
 }
+
+func BenchmarkStartUp(b *testing.B) {
+	b.ReportAllocs()
+	for b.Loop() {
+		execute(b.Context(), "backends")
+	}
+}

@@ -44,6 +44,10 @@ func (f *outputFlags) prepare(others ...string) error {
 	if err := resultdir.Probe(f.Out); err != nil {
 		return err
 	}
+	return f.checkFree(others)
+}
+
+func (f *outputFlags) checkFree(others []string) error {
 	usual := []string{resultdir.ReportName, "W.npy", "H.npy", "W.csv", "H.csv", "names.json", errorsFile, sourceFile}
 	for _, name := range append(usual, others...) {
 		if err := mayWrite(filepath.Join(f.Out, name), f.Force); err != nil {
@@ -70,7 +74,7 @@ func mayWrite(path string, replace bool) error {
 // beyond the usual, and prints the saved report if JSON is wanted. If --out was
 // taken since prepare, neither result is lost: the new one goes beside the other.
 func (f *outputFlags) store(c *console, names []string, save func(dir string) error) error {
-	if err := f.prepare(names...); errors.Is(err, fs.ErrExist) {
+	if err := f.checkFree(names); errors.Is(err, fs.ErrExist) {
 		aside := filepath.Join(f.Out, "result-"+strings.ToLower(rand.Text()[:8]))
 		if err := save(aside); err != nil {
 			return err

@@ -53,11 +53,14 @@ func loadResult(dir string) (*result, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &result{model: model}
+	r, members := &result{model: model}, resultdir.Members(dir)
 	for name, parse := range map[string]func([]byte) error{
 		sourceFile: func(data []byte) error { return json.Unmarshal(data, &r.source) },
 		errorsFile: r.parseErrors,
 	} {
+		if !slices.Contains(members, name) {
+			continue
+		}
 		data, err := fs.ReadFile(resultdir.FS(dir), name)
 		if err == nil {
 			err = parse(data)

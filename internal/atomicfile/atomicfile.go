@@ -30,19 +30,29 @@ func write(path string, fill func(io.Writer) error) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	perm := fs.FileMode(0o666)
 	old, err := os.Stat(path)
-	if err == nil {
-		if perm = old.Mode().Perm(); !old.Mode().IsRegular() {
-			return errors.New("it exists and is not a regular file")
-		}
+	if err == nil && !old.Mode().IsRegular() {
+		return errors.New("it exists and is not a regular file")
 	}
 	temporary := filepath.Join(filepath.Dir(path), ".partial-"+rand.Text())
-	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	defer os.Remove(temporary)
+	if err := Create(temporary, old, fill); err != nil {
+		return err
+	}
+	return os.Rename(temporary, path)
+}
+
+// Create writes a new file and flushes it to disk, for the caller to rename. It
+// gets the permissions of old, the file that it will replace, if that is not nil.
+func Create(path string, old fs.FileInfo, fill func(io.Writer) error) error {
+	perm := fs.FileMode(0o666)
+	if old != nil {
+		perm = old.Mode().Perm()
+	}
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temporary)
 	defer f.Close()
 	if old != nil {
 		_ = f.Chmod(perm) // undoes the umask, where the file system has permissions
@@ -56,5 +66,5 @@ func write(path string, fill func(io.Writer) error) error {
 			return err
 		}
 	}
-	return os.Rename(temporary, path)
+	return nil
 }

@@ -58,8 +58,8 @@ func WithReport(files []File, parts ...any) ([]File, error) {
 func Members(dir string) []string {
 	var manifest Manifest
 	data, err := fs.ReadFile(FS(dir), ReportName)
-	if err != nil || json.Unmarshal(data, &manifest) != nil || manifest.Format != Format {
-		return nil
+	if err != nil || json.Unmarshal(data, &manifest) != nil || manifest.Format != Format || !slices.Contains(manifest.Files, ReportName) {
+		return nil // it may be another program's report
 	}
 	return slices.DeleteFunc(manifest.Files, func(name string) bool { return !IsName(name) })
 }

@@ -26,7 +26,7 @@ import (
 const (
 	partialPrefix = ".nmf-partial-"
 	committed     = ".nmf-committed"
-	trash         = ".trash" // inside a partial or committed directory
+	trash         = ".trash-" // starts the names to delete in a partial or committed directory
 )
 
 // A File is a name and the function that writes its content.
@@ -43,9 +43,9 @@ func IsName(name string) bool {
 // Replace creates dir if need be, writes the files, side by side, and deletes
 // the other [Members] of the result that was there.
 func Replace(dir string, files []File) error {
-	stage, err := newStage(dir)
-	if err != nil {
-		return err
+	stage := filepath.Join(dir, partialPrefix+rand.Text())
+	if err := os.MkdirAll(stage, 0o777); err != nil {
+		return cannotWrite("in "+dir, err)
 	}
 	defer os.RemoveAll(stage)
 	var writers errgroup.Group
@@ -62,7 +62,7 @@ func Replace(dir string, files []File) error {
 	}
 	for _, name := range earlier {
 		if !slices.ContainsFunc(files, func(f File) bool { return f.Name == name }) {
-			_ = os.Rename(filepath.Join(dir, name), filepath.Join(dir, committed, trash, "obsolete-"+name))
+			_ = os.Rename(filepath.Join(dir, name), filepath.Join(dir, committed, trash+name))
 		}
 	}
 	return finish(dir)
@@ -77,21 +77,23 @@ func Probe(dir string) error {
 			dir = parent
 			continue
 		}
-		stage, err := newStage(dir)
+		path := filepath.Join(dir, partialPrefix+rand.Text())
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if err != nil {
-			return err
+			return cannotWrite("in "+dir, err)
 		}
-		return os.RemoveAll(stage)
+		_ = file.Close()
+		_ = os.Remove(path) // unless another writer has collected it
+		return nil
 	}
 }
 
-func newStage(dir string) (string, error) {
-	stage := filepath.Join(dir, partialPrefix+rand.Text())
-	err := os.MkdirAll(filepath.Join(stage, trash), 0o777)
+// cannotWrite leaves out the path in err, which is a hidden one.
+func cannotWrite(where string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", fmt.Errorf("cannot write in %s: %w", dir, cause.Err)
+		err = cause.Err
 	}
-	return stage, err
+	return fmt.Errorf("cannot write %s: %w", where, err)
 }
 
 func stageFile(dir, stage string, f File) error {
@@ -100,14 +102,13 @@ func stageFile(dir, stage string, f File) error {
 	if err == nil && !old.Mode().IsRegular() {
 		return fmt.Errorf("cannot write %s: %w and is not a regular file", target, fs.ErrExist)
 	}
-	if err := atomicfile.Write(staged, f.Write); err != nil {
-		return fmt.Errorf("cannot write %s: %w", target, errors.Unwrap(err))
+	if err := atomicfile.Create(staged, old, f.Write); err != nil {
+		return cannotWrite(target, err)
 	}
 	if old != nil {
-		// Both need a file system that has them. The second link keeps the
-		// freeing of the old blocks out of the moves, which stay microseconds apart.
-		_ = os.Chmod(staged, old.Mode().Perm())
-		_ = os.Link(target, filepath.Join(stage, trash, f.Name))
+		// Where the file system has links, a second one keeps the freeing of
+		// the old blocks out of the moves, which stay microseconds apart.
+		_ = os.Link(target, filepath.Join(stage, trash+f.Name))
 	}
 	return nil
 }
@@ -118,7 +119,7 @@ func collectAbandoned(dir, stage string) {
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		if strings.HasPrefix(e.Name(), partialPrefix) && e.Name() != filepath.Base(stage) {
-			_ = os.Rename(filepath.Join(dir, e.Name()), filepath.Join(stage, trash, e.Name()))
+			_ = os.Rename(filepath.Join(dir, e.Name()), filepath.Join(stage, trash+e.Name()))
 		}
 	}
 }

@@ -64,3 +64,14 @@ func TestProbeLeavesNothing(t *testing.T) {
 	}
 	expect(t, dir, "first", "a report.json")
 }
+
+func TestAnotherProgramsReportDeletesNothing(t *testing.T) {
+	dir := t.TempDir()
+	for name, text := range map[string]string{ReportName: `{"format": 1, "files": ["data.csv"]}`, "data.csv": "1"} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	replace(t, dir, "first", "a")
+	expect(t, dir, "first", "a data.csv report.json")
+}
