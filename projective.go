@@ -80,18 +80,14 @@ func fitProjective[T kernels.Float](ctx context.Context, set []mat.Matrix, rank 
 	if err != nil {
 		return nil, err
 	}
-	wide, err := kernels.For[float64](s.Backend())
-	if err != nil {
-		return nil, err
-	}
 	orthogonality := cmp.Or(opts.Structure.Orthogonality, projectiveOrthogonality)
-	target := projective.NewTarget(pass.Machine[float64]{Set: wide, Pool: pool}, projective.Scatter(s.Machine, s.mats), orthogonality)
-	x, result, restart, _ := bestRun(ctx, opts.Restarts, func(restart int) (kernels.Mat[float64], solvers.Result, error) {
+	target := projective.NewTarget(pass.As[float64](s.Machine), projective.Scatter(s.Machine, s.mats), orthogonality)
+	x, result, restart := bestRun(ctx, opts.Restarts, func(restart int) (kernels.Mat[float64], solvers.Result) {
 		x, random := kernels.NewMat[float64](rank, rows), rand.New(rand.NewPCG(opts.Seed, uint64(restart)))
 		for e := range rank * rows {
 			x.Row(e / rows)[e%rows] = 1 - random.Float64()
 		}
-		return x, solvers.Run(ctx, projective.New(target, x), s.limits(opts, began, restart)), nil
+		return x, solvers.Run(ctx, projective.New(target, x), s.limits(opts, began, restart))
 	})
 	p := &Projective{W: mat.DenseCopyOf(matrix.FromLines(x, true))}
 	var loss float64
@@ -151,7 +147,10 @@ func project[T kernels.Float](s *matrixSet[T], w *mat.Dense, measure bool) (h []
 		x := features.Get(worker, rank, s.cols)
 		for k := lo; k < hi; k++ {
 			s.Mul(x, projection, s.mats[k], kernels.Store)
-			if widenInto(h[k], x, s.unit); !measure {
+			for i := range rank {
+				widenInto(h[k].RawRowView(i), x.Row(i), s.unit)
+			}
+			if !measure {
 				continue
 			}
 			if fitted[worker].Data == nil {

@@ -98,6 +98,13 @@ var setFits = map[string]func(context.Context, []mat.Matrix, nmf.Options) (*mat.
 		}
 		return model.W, model.Report, err
 	},
+	"bilinear": func(ctx context.Context, set []mat.Matrix, opts nmf.Options) (*mat.Dense, nmf.Report, error) {
+		model, err := nmf.FitBilinear(ctx, set, 3, 2, opts)
+		if model == nil {
+			return nil, nmf.Report{}, err
+		}
+		return model.L, model.Report, err
+	},
 }
 
 func TestSetFitsIgnoreScaleAndThreads(t *testing.T) {

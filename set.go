@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
@@ -31,7 +30,7 @@ func checkSetShape(set []mat.Matrix) (rows, cols int, err error) {
 		return 0, 0, errorf(ErrShape, "the set has no matrices, want at least one")
 	}
 	for k, a := range set {
-		if a == nil {
+		if isNil(a) {
 			return 0, 0, errorf(ErrShape, "matrix %d is nil", k)
 		}
 		r, c := a.Dims()
@@ -61,8 +60,8 @@ func readSet[T kernels.Float](pool *parallel.Pool, set []mat.Matrix, opts *Optio
 	s := &matrixSet[T]{Machine: pass.Machine[T]{Set: backend, Pool: pool}, mats: make([]kernels.Mat[T], len(set)), unit: 1}
 	s.rows, s.cols = set[0].Dims()
 	entries += float64(len(set)) * float64(s.rows) * float64(s.cols)
-	if err := memory.Check(entries*float64(pass.Size[T]()), "a set of %d matrices of %d x %d", len(set), s.rows, s.cols); err != nil {
-		return nil, errorf(ErrRange, "%w", err)
+	if err := fits(entries*float64(pass.Size[T]()), "a set of %d matrices of %d x %d", len(set), s.rows, s.cols); err != nil {
+		return nil, err
 	}
 	s.load(func(k int) kernels.Mat[T] {
 		lines, byColumns := matrix.AsDense[T](set[k]).Lines()
@@ -129,8 +128,7 @@ func setUnit(set []mat.Matrix, negatives Negatives) (float64, error) {
 			}
 		}
 	}
-	_, exponent := math.Frexp(largest)
-	return math.Ldexp(1, exponent-1), nil
+	return math.Ldexp(1, exponentOf(largest)-1), nil
 }
 
 // newStack returns count zero matrices of rows x cols, from one allocation.
@@ -143,12 +141,9 @@ func newStack(count, rows, cols int) []*mat.Dense {
 }
 
 // widenInto sets dst to x times unit.
-func widenInto[T kernels.Float](dst *mat.Dense, x kernels.Mat[T], unit float64) {
-	for i := range x.Rows {
-		row := dst.RawRowView(i)
-		for j, v := range x.Row(i) {
-			row[j] = float64(v) * unit
-		}
+func widenInto[T kernels.Float](dst []float64, x []T, unit float64) {
+	for i, v := range x {
+		dst[i] = float64(v) * unit
 	}
 }
 

@@ -24,17 +24,13 @@ func (s *matrixSet[T]) limits(opts *Options, began time.Time, restart int) solve
 
 // bestRun calls run for each restart, and returns the state with the lowest
 // objective, its result and its number.
-func bestRun[S any](ctx context.Context, restarts int, run func(restart int) (S, solvers.Result, error)) (best S, result solvers.Result, number int, err error) {
+func bestRun[S any](ctx context.Context, restarts int, run func(restart int) (S, solvers.Result)) (best S, result solvers.Result, number int) {
 	for restart := 0; restart == 0 || restart < restarts && ctx.Err() == nil; restart++ {
-		state, r, err := run(restart)
-		if err != nil {
-			return best, result, number, err
-		}
-		if restart == 0 || r.Objective < result.Objective {
+		if state, r := run(restart); restart == 0 || r.Objective < result.Objective {
 			best, result, number = state, r, restart
 		}
 	}
-	return best, result, number, nil
+	return best, result, number
 }
 
 // report describes a run on the set that left the given loss.

@@ -59,7 +59,7 @@ func (t modelTerms) check(o *Options) error {
 		{setPenalties, o.PenaltyW != Penalty{} || o.PenaltyH != Penalty{}, ""},
 		{setRaw, o.RawPenalties, ""},
 		{setWeights, o.Weights != nil || o.Sigma != nil, ""},
-		{setMissing, o.Missing != MissingNone, ""},
+		{setMissing, o.Missing == MissingAbsent, ""},
 		{setNegatives, o.Negatives == KeepNegatives, ""},
 		{setSmoothness, s.Smoothness != 0, ""},
 		{setSparsity, s.Sparsity != 0, ""},

@@ -18,6 +18,7 @@ type local[T kernels.Float] struct {
 	multiplier[T]
 	moments *pass.Moments[T]
 	total   float64 // of V
+	unit    float64 // of the objective
 	sums    []float64
 	shares  kernels.Mat[T] // a row of 1/r
 	ones    []T
@@ -27,9 +28,9 @@ type local[T kernels.Float] struct {
 }
 
 // NewLocal returns local NMF (Li, Hou, Zhang and Cheng 2001). Its H only serves
-// to find W, so fit another afterwards.
-func NewLocal[T kernels.Float](p *solvers.Problem[T], momentum bool) solvers.Method {
-	l := &local[T]{Divergence: pass.NewDivergence(p.Machine, p.Data, p.X, 1), total: p.Data.Sum}
+// to find W, so fit another afterwards. It reports its objective times unit.
+func NewLocal[T kernels.Float](p *solvers.Problem[T], unit float64, momentum bool) solvers.Method {
+	l := &local[T]{Divergence: pass.NewDivergence(p.Machine, p.Data, p.X, 1), total: p.Data.Sum, unit: unit}
 	l.moments = pass.NewMoments(l.Factors, [2][]T{})
 	l.shares, l.ones = pass.RowOf(pass.Fill(make([]T, l.Rank), 1/T(l.Rank))), pass.Fill(make([]T, l.BlockLines()), 1)
 	l.updateW, l.updateH, l.scaleTask = l.apply, l.rootBlock, l.scaleBlock
@@ -49,7 +50,7 @@ func (l *local[T]) Step() float64 {
 	for _, sum := range sumsH {
 		objective -= sum
 	}
-	return objective
+	return objective * l.unit
 }
 
 func (l *local[T]) rootBlock(block pass.Block[T], num, den kernels.Mat[T]) {
