@@ -27,7 +27,7 @@ func (j *job[T]) finish(p *solvers.Problem[T], result solvers.Result) (*Model, e
 	model := &Model{
 		W: exportW(p.Machine, p.X[pass.W], components), H: exportH(p.Machine, p.X[pass.H], components),
 		Objective: Objective{
-			Loss: j.Loss, Missing: j.Missing, Negatives: j.Negatives,
+			Loss: j.Loss, Missing: j.Missing, Negatives: j.Negatives, Structure: j.Structure.kept(),
 			PenaltyW: j.PenaltyW, PenaltyH: j.PenaltyH, RawPenalties: j.RawPenalties,
 			RatesW: j.finalRates(charges, pass.W, components), RatesH: j.finalRates(charges, pass.H, components),
 		},
@@ -52,7 +52,7 @@ func (j *job[T]) arrange(f *pass.Factors[T]) []component {
 	sumsW, squaresW := moments.Of(pass.W)
 	sumsH, _ := moments.Of(pass.H)
 	pinned := max(j.frozen[pass.W].Known.Rows, j.frozen[pass.H].Known.Rows)
-	if j.penalty.Any() && j.penalty.Hold == 0 {
+	if j.penalty.Any() && j.penalty.Hold == 0 || j.smoothing.Raw != nil {
 		pinned = j.rank
 	}
 	components := make([]component, j.rank)

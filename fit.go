@@ -62,6 +62,9 @@ func (r request) each(ctx context.Context, visit func(*Model) error) error {
 	if err := r.checkShapes(r.v, r.rank); err != nil {
 		return err
 	}
+	if err := r.resolveStructure(sizeOf(r.v)[0]); err != nil {
+		return err
+	}
 	if r.single() {
 		return run[float32](ctx, r, visit)
 	}

@@ -25,6 +25,7 @@ type job[T kernels.Float] struct {
 	frozen   [2]solvers.Frozen[T]
 	penalty  solvers.Penalty
 	warnings []string
+	structureData[T]
 
 	// unreachable marks the lines of V on which a frozen factor is all zero.
 	unreachable [2][]bool
@@ -41,6 +42,9 @@ func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) err
 	defer m.Pool.Close()
 	j, err := newJob(m, r)
 	if err != nil {
+		return err
+	}
+	if err := j.prepareStructure(ctx, m); err != nil {
 		return err
 	}
 	return j.restarts(ctx, m, visit)
@@ -134,6 +138,19 @@ func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Mode
 			j.Progress(Progress{point, restart})
 		}
 	}
+	model, err := j.solve(ctx, p, limits)
+	if err != nil {
+		return nil, err
+	}
+	model.Report.Init, model.Report.Restart = init, restart
+	return model, nil
+}
+
+// solve improves the start in p, and returns it as a model.
+func (j *job[T]) solve(ctx context.Context, p *solvers.Problem[T], limits solvers.Limits) (*Model, error) {
+	if j.Structure.Kind != Plain && j.data.Max > 0 {
+		return j.fitStructured(ctx, p, limits)
+	}
 	result := solvers.Result{Stop: StopExact, Objective: math.NaN(), Trace: []TracePoint{}}
 	if j.data.Max > 0 {
 		result = solvers.Run(ctx, j.method(p), limits)
@@ -141,12 +158,7 @@ func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Mode
 			return nil, j.overflow()
 		}
 	}
-	model, err := j.finish(p, result)
-	if err != nil {
-		return nil, err
-	}
-	model.Report.Init, model.Report.Restart = init, restart
-	return model, nil
+	return j.finish(p, result)
 }
 
 func (j *job[T]) overflow() error {

@@ -40,6 +40,7 @@ type Objective struct {
 	PenaltyW     Penalty   `json:"penalty_w"`
 	PenaltyH     Penalty   `json:"penalty_h"`
 	RawPenalties bool      `json:"raw_penalties"`
+	Structure    Structure `json:"structure,omitzero"` // with its defaults filled in
 
 	// RatesW and RatesH are what the penalties came to on the fitted data, for
 	// each component, per observed entry and in the units of the factors. They

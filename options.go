@@ -147,4 +147,6 @@ func (o *Options) check(rank int) error {
 }
 
 // multiplicative reports whether the solver multiplies the factors, and so cannot move a zero.
-func (o *Options) multiplicative() bool { return o.Solver == MU || o.Loss != Frobenius }
+func (o *Options) multiplicative() bool {
+	return o.Solver == MU || o.Loss != Frobenius || o.Structure.Kind.multiplies()
+}

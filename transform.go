@@ -60,7 +60,7 @@ func (m *Model) Continue(ctx context.Context, v mat.Matrix, opts Options) (*Mode
 // refit fits v under the objective of m, with fixed rates for the penalties if
 // any are given, and returns m with the new factors.
 func (m *Model) refit(ctx context.Context, v mat.Matrix, opts Options, rates *[2][]Penalty) (*Model, error) {
-	if err := m.Objective.impose(&opts); err != nil {
+	if err := cmp.Or(m.Objective.impose(&opts), m.Objective.Structure.impose(&opts, rates == nil)); err != nil {
 		return nil, err
 	}
 	fitted, err := request{Options: opts, v: v, rank: m.Rank(), rates: rates}.best(ctx)
