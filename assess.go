@@ -42,6 +42,9 @@ func (j *job[T]) report(p *solvers.Problem[T], result solvers.Result, components
 // measure returns the loss and half the squared error, given the solver's figure
 // for the loss, which is NaN if it took no step.
 func (j *job[T]) measure(p *solvers.Problem[T], figure float64) (loss, squaredError float64) {
+	if j.data.SumSquares == 0 && (j.FrozenW == nil || j.FrozenH == nil) { // V and WH are zero
+		return 0, 0
+	}
 	if j.Loss != Frobenius {
 		if !(figure > 0) || j.penalty.Any() {
 			figure = pass.NewDivergence(p.Machine, j.data, p.X, j.Loss.Beta()).Loss()
@@ -79,7 +82,7 @@ func spare[T kernels.Float](p *solvers.Problem[T], components []component) (list
 	}
 	for k, share := range shares(components) {
 		repeats := func(earlier component) bool { return earlier.size > 0 && parallel(earlier.index, components[k].index) }
-		if share <= 16*pass.Epsilon[T]() || slices.ContainsFunc(components[:k], repeats) {
+		if share <= slack || slices.ContainsFunc(components[:k], repeats) {
 			list = append(list, k)
 		}
 	}

@@ -14,6 +14,7 @@ type alternation[T kernels.Float] struct {
 	charges  *solvers.Charges[T]
 	sides    []pass.Side
 	exponent T // on the ratio
+	underL2  T // if positive, the exponent of a component with an L2 penalty
 	prepared bool
 	update   func(block pass.Block[T], num, den kernels.Mat[T])
 }
@@ -31,6 +32,9 @@ func newAlternation[T kernels.Float](p *solvers.Problem[T], beta float64) *alter
 
 func newTextbook[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.Method {
 	a := newAlternation(p, beta)
+	if beta < 2 { // a longer step can raise the objective (Tan and Févotte 2013)
+		a.underL2 = T(1 / (3 - beta))
+	}
 	a.update = func(block pass.Block[T], num, den kernels.Mat[T]) {
 		a.finishRatio(block, num, den)
 		for k := range a.Rank {
@@ -60,9 +64,15 @@ func (a *alternation[T]) Step() float64 {
 func (a *alternation[T]) finishRatio(block pass.Block[T], num, den kernels.Mat[T]) {
 	a.addPenalty(block, den)
 	a.addPast(block, num, den)
-	for k := 0; k < a.Rank && a.exponent != 1; k++ {
-		a.Pow(num.Row(k), a.exponent)
-		a.Pow(den.Row(k), a.exponent)
+	for k := range a.Rank {
+		exponent := a.exponent
+		if a.underL2 > 0 && a.charges.L2[k] > 0 {
+			exponent = a.underL2
+		}
+		if exponent != 1 {
+			a.Pow(num.Row(k), exponent)
+			a.Pow(den.Row(k), exponent)
+		}
 	}
 }
 
