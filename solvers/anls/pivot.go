@@ -49,9 +49,11 @@ func (p *pivoter[T]) solve() (steps, unsolved int) {
 			open[j].tries = -1
 		}
 	}
-	for round := 0; len(open) > 0 && round < p.MaxSteps && p.ctx.Err() == nil; round++ {
+	for round := 0; len(open) > 0 && round < p.MaxSteps; round++ {
+		if p.minimize(len(open)); p.ctx.Err() != nil {
+			break
+		}
 		steps += len(open)
-		p.minimize(len(open))
 		left := 0
 		for j := range open {
 			if p.pivot(&open[j], j) {

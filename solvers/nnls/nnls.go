@@ -16,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -106,7 +107,7 @@ func Solve(ctx context.Context, a, b mat.Matrix, opts Options) (*mat.Dense, erro
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	if a == nil || b == nil {
+	if isNil(a) || isNil(b) {
 		return nil, fmt.Errorf("%w: A or B is nil", ErrShape)
 	}
 	m, r := a.Dims()
@@ -117,6 +118,10 @@ func Solve(ctx context.Context, a, b mat.Matrix, opts Options) (*mat.Dense, erro
 		return solve[float32](ctx, a, b, opts)
 	}
 	return solve[float64](ctx, a, b, opts)
+}
+
+func isNil(a mat.Matrix) bool {
+	return a == nil || reflect.ValueOf(a).Kind() == reflect.Pointer && reflect.ValueOf(a).IsNil()
 }
 
 func (o *Options) check() error {

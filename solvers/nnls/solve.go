@@ -107,16 +107,17 @@ func (j *job[T]) unitColumns(a mat.Matrix) (kernels.Mat[T], bool) {
 // dataOf returns b for a pass. It is not checked here, since any entry that is
 // not finite shows in A'B.
 func (j *job[T]) dataOf(b mat.Matrix) (*pass.Data[T], error) {
+	major := map[bool]pass.Side{false: pass.W, true: pass.H}
 	if !matrix.IsSparse(b) {
 		lines, byColumns := matrix.AsDense[T](b).Lines()
-		return pass.NewDense(lines, pass.Major(byColumns), kernels.Summary{}), nil
+		return pass.NewDense(lines, major[byColumns], kernels.Summary{}), nil
 	}
 	sparse, err := matrix.AsSparse[T](b)
 	if err != nil {
 		return nil, err
 	}
 	lines, byColumns := sparse.Lines()
-	return pass.NewSparse(j.Machine, lines, pass.Major(byColumns), kernels.Summary{}), nil
+	return pass.NewSparse(j.Machine, lines, major[byColumns], kernels.Summary{}), nil
 }
 
 // coldSweeps guesses the positive entries well enough that most right-hand
@@ -144,8 +145,8 @@ func effortFor[T kernels.Float](opts Options, gram kernels.Mat[T]) anls.Effort {
 // solveBlock fills a block of X, given its columns of A'B.
 func (j *job[T]) solveBlock(block pass.Block[T], product kernels.Mat[T]) {
 	b, sizes := j.scaled.Get(block.Worker, product.Rows, product.Cols), j.sizes.Get(block.Worker, 1, product.Cols).Row(0)
-	// A column whose entries are all negative has the solution 0, at any scale.
-	pass.Fill(sizes, 0)
+	// The positive entries set the size of X. The others count only so that they cannot overflow.
+	clear(sizes)
 	for k := range product.Rows {
 		if s := j.Summarize(product.Row(k)); math.IsNaN(s.Sum) || math.IsInf(s.Max, 0) || math.IsInf(s.Min, 0) {
 			j.notFinite.Store(true)
@@ -182,8 +183,8 @@ func explainNotFinite(a, b mat.Matrix) (err error) {
 			sparse.DoNonZero(check)
 			continue
 		}
-		for row, rows, cols := 0, 0, 0; row == 0 || row < rows; row++ {
-			rows, cols = m.Dims()
+		rows, cols := m.Dims()
+		for row := range rows {
 			for col := range cols {
 				check(row, col, m.At(row, col))
 			}
