@@ -36,6 +36,7 @@ type Alternation[T kernels.Float] struct {
 	// Before and After, if set, see each block on either side of its rule.
 	Before, After func(pass.Block[T])
 
+	q        kernels.Mat[T]
 	half     func(pass.Side)
 	residual func() float64
 	last     float64 // objective
@@ -51,21 +52,28 @@ func Alternate[T kernels.Float](p *Problem[T], newRule func(*pass.Factors[T]) Ru
 			products.Hold(side)
 		}
 	}
-	rule, q := a.withPast(newRule(a.Factors)), kernels.NewMat[T](a.Rank, a.Rank)
+	a.q = kernels.NewMat[T](a.Rank, a.Rank)
+	rule := a.withPast(newRule(a.Factors))
 	update := func(block pass.Block[T], b kernels.Mat[T]) {
 		hook(a.Before, block)
 		rule.Improve(block, b)
 		hook(a.After, block)
 	}
 	a.half = func(side pass.Side) {
-		q.CopyFrom(a.Gram[side.Other()])
-		for k, l2 := range a.L2 {
-			q.Row(k)[k] += l2
-		}
-		rule.Prepare(side, q, a.L1)
+		rule.Prepare(side, a.PenalizedGram(side), a.L1)
 		products.Step(side, update)
 	}
 	return a
+}
+
+// PenalizedGram returns the Q of the side whose charges were last prepared, for
+// a complete V. The next call overwrites it.
+func (a *Alternation[T]) PenalizedGram(side pass.Side) kernels.Mat[T] {
+	a.q.CopyFrom(a.Gram[side.Other()])
+	for k, l2 := range a.L2 {
+		a.q.Row(k)[k] += l2
+	}
+	return a.q
 }
 
 // AlternateLines returns the alternation of a rule on a V that is not complete.
