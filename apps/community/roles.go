@@ -107,15 +107,28 @@ func (n *Node) setShares(entries []Membership, communities int) {
 	}
 }
 
-// Bridges returns up to n nodes that belong to several communities, from the
+// Members returns the nodes of a community, or the [Unassigned] ones, from the
+// most important down.
+func (r *Result) Members(community int) []int {
+	return r.ranked(func(n *Node) (float64, bool) { return n.Importance, n.Community == community })
+}
+
+// Bridges returns the nodes that belong to several communities, from the
 // highest [Node.Bridge] down.
-func (r *Result) Bridges(n int) []int {
+func (r *Result) Bridges() []int {
+	return r.ranked(func(n *Node) (float64, bool) { return n.Bridge, len(n.Memberships) > 1 })
+}
+
+// ranked returns the wanted nodes in falling order of their scores.
+func (r *Result) ranked(rate func(*Node) (score float64, wanted bool)) []int {
 	var nodes []int
-	for i, node := range r.Nodes {
-		if len(node.Memberships) > 1 {
+	scores := make([]float64, len(r.Nodes))
+	for i := range r.Nodes {
+		var wanted bool
+		if scores[i], wanted = rate(&r.Nodes[i]); wanted {
 			nodes = append(nodes, i)
 		}
 	}
-	slices.SortFunc(nodes, func(i, j int) int { return cmp.Or(cmp.Compare(r.Nodes[j].Bridge, r.Nodes[i].Bridge), i-j) })
-	return nodes[:max(0, min(n, len(nodes)))]
+	slices.SortFunc(nodes, func(i, j int) int { return cmp.Or(cmp.Compare(scores[j], scores[i]), i-j) })
+	return nodes
 }
