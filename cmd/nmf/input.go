@@ -15,9 +15,16 @@ import (
 
 // inputFlags say how to read V.
 type inputFlags struct {
-	Transpose   bool           `help:"The samples are the file's rows."`
-	RowNames    string         `placeholder:"FILE" help:"Names of the file's rows, one on each line."`
-	ColNames    string         `placeholder:"FILE" help:"Names of the file's columns, one on each line."`
+	Transpose bool   `help:"The samples are the file's rows."`
+	RowNames  string `placeholder:"FILE" help:"Names of the file's rows, one on each line."`
+	ColNames  string `placeholder:"FILE" help:"Names of the file's columns, one on each line."`
+	tableFlags
+	ImageShape imageShape `placeholder:"HxW" help:"Each sample is a picture of this height and width, row by row."`
+	Precision  int        `placeholder:"32|64" help:"Bits to compute with. Default: 32 for float32 and float16 files, else 64."`
+}
+
+// tableFlags settle what a file leaves open.
+type tableFlags struct {
 	Header      matfile.Choice `placeholder:"yes|no" help:"Whether a table has a row of column names."`
 	Index       matfile.Choice `placeholder:"yes|no" help:"Whether a table's first column holds row names."`
 	Separator   string         `placeholder:"CHAR" help:"What separates fields: one character, tab or space."`
@@ -25,8 +32,6 @@ type inputFlags struct {
 	Sheet       string         `placeholder:"NAME" help:"The sheet of a workbook, by name or by number from 1."`
 	Array       string         `placeholder:"NAME" help:"The array of a .npz archive."`
 	MissingCode string         `placeholder:"TEXT" help:"What stands for a missing value, such as -999."`
-	ImageShape  imageShape     `placeholder:"HxW" help:"Each sample is a picture of this height and width, row by row."`
-	Precision   int            `placeholder:"32|64" help:"Bits to compute with. Default: 32 for float32 and float16 files, else 64."`
 }
 
 type imageShape struct{ height, width int }
@@ -76,8 +81,14 @@ func (f *inputFlags) read(c *console, path string) (*input, error) {
 }
 
 func (f *inputFlags) fileOptions() matfile.Options {
+	opts := f.tableOptions()
+	opts.Precision = f.Precision
+	return opts
+}
+
+func (f *tableFlags) tableOptions() matfile.Options {
 	return matfile.Options{
-		Precision: f.Precision, Header: f.Header, Index: f.Index, Separator: f.Separator,
+		Header: f.Header, Index: f.Index, Separator: f.Separator,
 		Decimal: f.Decimal, Sheet: f.Sheet, Array: f.Array, MissingCode: f.MissingCode,
 	}
 }

@@ -22,11 +22,13 @@ import (
 
 // commands lists the subcommands in the order of the help.
 type commands struct {
-	Fit       fitCommand       `cmd:"" help:"Factorize a matrix."`
-	Transform transformCommand `cmd:"" help:"Express new data in the components of a saved model."`
-	Report    reportCommand    `cmd:"" help:"Draw a result as one HTML page."`
-	Convert   convertCommand   `cmd:"" help:"Write a matrix in another format."`
-	Backends  backendsCommand  `cmd:"" help:"List the kernels that this CPU can run."`
+	Fit         fitCommand         `cmd:"" help:"Factorize a matrix."`
+	Transform   transformCommand   `cmd:"" help:"Express new data in the components of a saved model."`
+	Report      reportCommand      `cmd:"" help:"Draw a result as one HTML page."`
+	Communities communitiesCommand `cmd:"" help:"Find the communities of a network."`
+	Coherency   coherencyCommand   `cmd:"" help:"Find the generators that swing together."`
+	Convert     convertCommand     `cmd:"" help:"Write a matrix in another format."`
+	Backends    backendsCommand    `cmd:"" help:"List the kernels that this CPU can run."`
 
 	Version kong.VersionFlag `help:"Print the version."`
 }

@@ -68,7 +68,9 @@ func Read(text []byte, weight string) (*table.Edges, error) {
 	return &p.edges, nil
 }
 
-func is(key []byte, name string) bool { return len(key) == len(name) && bytes.EqualFold(key, []byte(name)) }
+func is(key []byte, name string) bool {
+	return len(key) == len(name) && bytes.EqualFold(key, []byte(name))
+}
 
 func (p *parser) graph() error {
 	p.edges.Directed = table.No

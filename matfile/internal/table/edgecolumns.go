@@ -87,4 +87,3 @@ func (r *edgeReader) findWeights(data []*row, others []int) error {
 	}
 	return nil
 }
-

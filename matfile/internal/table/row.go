@@ -15,8 +15,10 @@ type row struct {
 	used  int // cells up to the last that is not empty
 }
 
-func (r *reader) cut(rec record) *row {
-	w := &row{record: rec, cells: r.separator.cells(rec.text)}
+func (r *reader) cut(rec record) *row { return r.classify(rec, r.separator.cells(rec.text)) }
+
+func (r *reader) classify(rec record, cells []cell) *row {
+	w := &row{record: rec, cells: cells}
 	w.kinds = make([]kind, len(w.cells))
 	for j, c := range w.cells {
 		w.kinds[j] = r.kindOf(c)
