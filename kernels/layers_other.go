@@ -1,3 +1,5 @@
+//go:build purego || !amd64
+
 package kernels
 
 func assemblyLayers() []layer { return nil }

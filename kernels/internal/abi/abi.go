@@ -44,7 +44,7 @@ type Table[T Float] struct {
 	Pow             func(*Vectors[T]) // X = X^Factor, for 0 < |Factor| <= MaxPower
 	Dot             func(*Vectors[T]) // X, Y; sets Sum
 	SquaredDistance func(*Vectors[T]) // X, Y; sets Sum
-	Summarize       func(*Vectors[T]) // X; sets Min, Max, Sum, SumSquares
+	Summarize       func(*Vectors[T]) // X, Min = +Inf, Max = -Inf; sets Min, Max, Sum, SumSquares
 
 	LogDot    func(*Terms[T]) // V, Den = q; sets Sum
 	BetaTerms func(*Terms[T])

@@ -1,0 +1,85 @@
+//go:build !purego
+
+#include "float32.h"
+#include "avx2.h"
+#include "common.h"
+
+TEXT ·mulAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "mul.h"
+
+TEXT ·mulBTAVX2F32(SB), NOSPLIT, $40-8
+	MOVQ args+0(FP), ARGS
+#include "mulbt.h"
+
+TEXT ·transposeAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "transpose.h"
+
+TEXT ·sparseMulAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "sparsemul.h"
+
+TEXT ·sampledMulAVX2F32(SB), NOSPLIT, $48-8
+	MOVQ args+0(FP), ARGS
+#include "sampled.h"
+
+TEXT ·sweepAVX2F32(SB), NOSPLIT, $8-8
+	MOVQ args+0(FP), ARGS
+#include "sweep.h"
+
+TEXT ·sweepOneAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "sweepone.h"
+
+TEXT ·betaTermsAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "beta.h"
+
+TEXT ·logDotAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	LOG_DOT
+
+TEXT ·mulRatioAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(MUL_RATIO)
+
+TEXT ·extrapolateAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(EXTRAPOLATE)
+
+TEXT ·momentumStepAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(MOMENTUM_STEP)
+
+TEXT ·axpyAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(AXPY)
+
+TEXT ·scaleAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(SCALE)
+
+TEXT ·divideAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(DIVIDE)
+
+TEXT ·sqrtAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(SQUARE_ROOT)
+
+TEXT ·powAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	ELEMENTWISE(POW)
+
+TEXT ·dotAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	REDUCE(DOT)
+
+TEXT ·squaredDistanceAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	REDUCE(SQUARED_DISTANCE)
+
+TEXT ·summarizeAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+	REDUCE(SUMMARIZE)

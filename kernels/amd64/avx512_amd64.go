@@ -1,0 +1,70 @@
+//go:build !purego
+
+package amd64
+
+import "github.com/nmf/nmf/kernels/internal/abi"
+
+// InstallAVX512 puts the AVX-512 kernels into the tables, over those of AVX2.
+func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
+	setTiles(single, 16, 6)
+	setTiles(double, 8, 6)
+	single.Mul, double.Mul = mulAVX512F32, mulAVX512F64
+	single.MulBT, double.MulBT = mulBTAVX512F32, mulBTAVX512F64
+	single.SparseMul, double.SparseMul = sparseMulAVX512F32, sparseMulAVX512F64
+	single.SampledMul, double.SampledMul = sampledMulAVX512F32, sampledMulAVX512F64
+	single.Sweep, double.Sweep = sweepAVX512F32, sweepAVX512F64
+	single.SweepOne, double.SweepOne = sweepOneAVX512F32, sweepOneAVX512F64
+	single.BetaTerms, double.BetaTerms = betaTermsAVX512F32, betaTermsAVX512F64
+	single.LogDot, double.LogDot = logDotAVX512F32, logDotAVX512F64
+	single.MulRatio, double.MulRatio = mulRatioAVX512F32, mulRatioAVX512F64
+	single.Extrapolate, double.Extrapolate = extrapolateAVX512F32, extrapolateAVX512F64
+	single.MomentumStep, double.MomentumStep = momentumStepAVX512F32, momentumStepAVX512F64
+	single.Axpy, double.Axpy = axpyAVX512F32, axpyAVX512F64
+	single.Scale, double.Scale = scaleAVX512F32, scaleAVX512F64
+	single.Divide, double.Divide = divideAVX512F32, divideAVX512F64
+	single.Sqrt, double.Sqrt = sqrtAVX512F32, sqrtAVX512F64
+	single.Pow, double.Pow = powAVX512F32, powAVX512F64
+	single.Dot, double.Dot = dotAVX512F32, dotAVX512F64
+	single.SquaredDistance, double.SquaredDistance = squaredDistanceAVX512F32, squaredDistanceAVX512F64
+	single.Summarize, double.Summarize = summarizeAVX512F32, summarizeAVX512F64
+}
+
+func mulAVX512F32(args *abi.Product[float32])
+func mulBTAVX512F32(args *abi.Product[float32])
+func sparseMulAVX512F32(args *abi.Sparse[float32])
+func sampledMulAVX512F32(args *abi.Sparse[float32])
+func sweepAVX512F32(args *abi.Sweep[float32])
+func sweepOneAVX512F32(args *abi.SweepOne[float32])
+func betaTermsAVX512F32(args *abi.Terms[float32])
+func logDotAVX512F32(args *abi.Terms[float32])
+func mulRatioAVX512F32(args *abi.Vectors[float32])
+func extrapolateAVX512F32(args *abi.Vectors[float32])
+func momentumStepAVX512F32(args *abi.Vectors[float32])
+func axpyAVX512F32(args *abi.Vectors[float32])
+func scaleAVX512F32(args *abi.Vectors[float32])
+func divideAVX512F32(args *abi.Vectors[float32])
+func sqrtAVX512F32(args *abi.Vectors[float32])
+func powAVX512F32(args *abi.Vectors[float32])
+func dotAVX512F32(args *abi.Vectors[float32])
+func squaredDistanceAVX512F32(args *abi.Vectors[float32])
+func summarizeAVX512F32(args *abi.Vectors[float32])
+
+func mulAVX512F64(args *abi.Product[float64])
+func mulBTAVX512F64(args *abi.Product[float64])
+func sparseMulAVX512F64(args *abi.Sparse[float64])
+func sampledMulAVX512F64(args *abi.Sparse[float64])
+func sweepAVX512F64(args *abi.Sweep[float64])
+func sweepOneAVX512F64(args *abi.SweepOne[float64])
+func betaTermsAVX512F64(args *abi.Terms[float64])
+func logDotAVX512F64(args *abi.Terms[float64])
+func mulRatioAVX512F64(args *abi.Vectors[float64])
+func extrapolateAVX512F64(args *abi.Vectors[float64])
+func momentumStepAVX512F64(args *abi.Vectors[float64])
+func axpyAVX512F64(args *abi.Vectors[float64])
+func scaleAVX512F64(args *abi.Vectors[float64])
+func divideAVX512F64(args *abi.Vectors[float64])
+func sqrtAVX512F64(args *abi.Vectors[float64])
+func powAVX512F64(args *abi.Vectors[float64])
+func dotAVX512F64(args *abi.Vectors[float64])
+func squaredDistanceAVX512F64(args *abi.Vectors[float64])
+func summarizeAVX512F64(args *abi.Vectors[float64])

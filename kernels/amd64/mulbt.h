@@ -1,0 +1,130 @@
+// MulBT: C ∘= A·B', for a strip of up to 3 (AVX2) or 6 (AVX-512) rows.
+//
+// A tile is the dot products of those rows with 4 rows of B, each summed in its
+// own vector. Where B runs out, its last row stands in for the missing ones and
+// the store is masked. A is addressed as in tile.h.
+//
+//	V0-V11, V16-V27   the tile
+//	V12-V14, V28-V30  a vector of each row of A
+//	V15               a vector of a row of B
+
+#define B_ROW0    DI
+#define B_ROW1    R11
+#define B_ROW2    R12
+#define B_ROW3    R15
+#define DOT_WHOLE CX  // bytes of whole vectors in a row, while summing
+#define DOT_OUT   R14 // the tile's first entry of C
+
+// The frame holds the parked mask, then DOT_WHOLE.
+#define SAVED_WHOLE 32(SP)
+
+#define DOTS1(F, x) F(x, 1, A0, V12, V0, V1, V2, V3)
+#define DOTS2(F, x) DOTS1(F, x); F(x, 2, A1, V13, V4, V5, V6, V7)
+#define DOTS3(F, x) DOTS2(F, x); F(x, 3, A2, V14, V8, V9, V10, V11)
+#define DOTS4(F, x) DOTS3(F, x); F(x, 4, A3, V28, V16, V17, V18, V19)
+#define DOTS5(F, x) DOTS4(F, x); F(x, 5, A4, V29, V20, V21, V22, V23)
+#define DOTS6(F, x) DOTS5(F, x); F(x, 6, A5, V30, V24, V25, V26, V27)
+
+#define DOT_CLEAR(x, n, mem, a, c0, c1, c2, c3)   ZERO(c0); ZERO(c1); ZERO(c2); ZERO(c3)
+#define DOT_LOAD(load, n, mem, a, c0, c1, c2, c3) load(mem, a)
+#define DOT_FMA0(x, n, mem, a, c0, c1, c2, c3)    FMA V15, a, c0
+#define DOT_FMA1(x, n, mem, a, c0, c1, c2, c3)    FMA V15, a, c1
+#define DOT_FMA2(x, n, mem, a, c0, c1, c2, c3)    FMA V15, a, c2
+#define DOT_FMA3(x, n, mem, a, c0, c1, c2, c3)    FMA V15, a, c3
+
+#define DOT_STEP(DOTS, load) \
+	DOTS(DOT_LOAD, load);                       \
+	load((B_ROW0)(AT*1), V15); DOTS(DOT_FMA0, _); \
+	load((B_ROW1)(AT*1), V15); DOTS(DOT_FMA1, _); \
+	load((B_ROW2)(AT*1), V15); DOTS(DOT_FMA2, _); \
+	load((B_ROW3)(AT*1), V15); DOTS(DOT_FMA3, _)
+
+#define DOT_TILE(DOTS, start, loop, tail) \
+start:                                    \
+	DOTS(DOT_CLEAR, _);               \
+	TESTQ DOT_WHOLE, DOT_WHOLE;       \
+	JEQ   tail;                       \
+loop:                                     \
+	DOT_STEP(DOTS, LOAD);             \
+	ADDQ  $VBYTES, A_PTR;             \
+	ADDQ  $VBYTES, AT;                \
+	CMPQ  AT, DOT_WHOLE;              \
+	JLT   loop;                       \
+tail:                                     \
+	DOT_STEP(DOTS, LOAD_PARKED_TAIL); \
+	JMP   finish
+
+// Each applies the mode to the quad of C at A_PTR, given the sums in Q15. The
+// mask of a partial quad is in V0, which is free by then.
+#define WHOLE_QUAD \
+	AND  (A_PTR), Q12, Q14; \
+	FMA  Q13, Q15, Q14;     \
+	MOVU Q14, (A_PTR)
+#define PARTIAL_QUAD \
+	FIRST_LANES(LEFT, X0, Q0);   \
+	VMASKMOVPS (A_PTR), Q0, Q14; \
+	AND        Q12, Q14, Q14;    \
+	FMA        Q13, Q15, Q14;    \
+	VMASKMOVPS Q14, Q0, (A_PTR)
+
+#define DOT_FINISH(QUAD, n, mem, a, c0, c1, c2, c3) \
+	SUM_FOUR(c0, c1, c2, c3); \
+	QUAD;                     \
+	IF_HEIGHT(n, next);       \
+	ADDQ AT, A_PTR
+
+// ROW_AFTER sets row to the one after prev, if more than n are LEFT.
+#define ROW_AFTER(prev, n, row) \
+	LEAQ    (prev)(AT*1), row; \
+	CMPQ    LEFT, $n;          \
+	CMOVQLE prev, row
+
+	BYTES(product_AStride, A_STRIDE)
+	SET_A_STRIDES
+	MOVQ product_K(ARGS), LEFT
+	SPLIT_TAIL(LEFT)
+	PARK_TAIL
+	MOVQ LEFT, SAVED_WHOLE
+	MOVQ product_M(ARGS), HEIGHT
+	MOVQ product_N(ARGS), LEFT
+	MOVQ product_B(ARGS), B_ROW0
+	MOVQ product_C(ARGS), DOT_OUT
+
+tile:
+	BYTES(product_BStride, AT)
+	ROW_AFTER(B_ROW0, 1, B_ROW1)
+	ROW_AFTER(B_ROW1, 2, B_ROW2)
+	ROW_AFTER(B_ROW2, 3, B_ROW3)
+	MOVQ product_A(ARGS), A_PTR
+	MOVQ SAVED_WHOLE, DOT_WHOLE
+	XORL AT, AT
+	IF_HEIGHT(1, h1)
+	IF_HEIGHT(2, h2)
+	AVX512_ONLY(IF_HEIGHT(3, h3))
+	AVX512_ONLY(IF_HEIGHT(4, h4))
+	AVX512_ONLY(IF_HEIGHT(5, h5))
+	AVX512_ONLY(DOT_TILE(DOTS6, h6, h6loop, h6tail))
+	AVX512_ONLY(DOT_TILE(DOTS5, h5, h5loop, h5tail))
+	AVX512_ONLY(DOT_TILE(DOTS4, h4, h4loop, h4tail))
+	DOT_TILE(DOTS3, h3, h3loop, h3tail)
+	DOT_TILE(DOTS2, h2, h2loop, h2tail)
+	DOT_TILE(DOTS1, h1, h1loop, h1tail)
+
+finish:
+	LOAD_MODE(product_Mode, AT)
+	BYTES(product_CStride, AT)
+	MOVQ DOT_OUT, A_PTR
+	CMPQ LEFT, $4
+	JLT  partial
+	ALL_DOTS(DOT_FINISH, WHOLE_QUAD)
+
+partial:
+	ALL_DOTS(DOT_FINISH, PARTIAL_QUAD)
+
+next:
+	MOVQ product_BStride(ARGS), AT
+	LEAQ (B_ROW3)(AT*SIZE), B_ROW0
+	ADDQ $(4*SIZE), DOT_OUT
+	SUBQ $4, LEFT
+	JGT  tile
+	RETURN

@@ -1,0 +1,52 @@
+// What the sparse kernels share: the walk over rows, and the checks. Each kernel
+// ends with "failed: FAIL".
+
+#define ENTRY     BX  // e
+#define ROW_END   DX  // the first entry of the next row
+#define OFFSETS   SI  // &Ptr[i+1]
+#define INDEX     R8
+#define VALUES    R9
+#define X_ROW     DI
+#define Y_BASE    R10
+#define Y_STRIDE  R11
+#define ROWS_LEFT R12
+
+#define SPARSE_BEGIN \
+	MOVQ sparse_Ptr(ARGS), OFFSETS;   \
+	LENGTH(sparse_Ptr, ROWS_LEFT);    \
+	DECQ ROWS_LEFT;                   \
+	MOVQ sparse_Index(ARGS), INDEX;   \
+	MOVQ sparse_Values(ARGS), VALUES; \
+	MOVQ sparse_X(ARGS), X_ROW;       \
+	MOVQ sparse_Y(ARGS), Y_BASE;      \
+	BYTES(sparse_YStride, Y_STRIDE);  \
+	XORL ENTRY, ENTRY
+
+// OPEN_ROW reads and checks ROW_END, and jumps if the row is empty.
+#define OPEN_ROW(empty) \
+	ADDQ $8, OFFSETS;                     \
+	MOVQ (OFFSETS), ROW_END;              \
+	MOVQ sparse_Ptr(ARGS), COUNT;         \
+	SUBQ (COUNT), ROW_END;                \
+	CMPQ ROW_END, (sparse_Index+8)(ARGS); \
+	JHI  failed;                          \
+	CMPQ ROW_END, ENTRY;                  \
+	JLT  failed;                          \
+	JEQ  empty
+
+// CLOSE_ROW goes on to the next row, or returns.
+#define CLOSE_ROW(row) \
+	MOVQ sparse_XStride(ARGS), COUNT; \
+	LEAQ (X_ROW)(COUNT*SIZE), X_ROW;  \
+	DECQ ROWS_LEFT;                   \
+	JNE  row;                         \
+	RETURN
+
+// FIND checks the index of entry ENTRY+n, and sets r to the offset of its row of Y.
+#define FIND(n, r) \
+	MOVL  (4*n)(INDEX)(ENTRY*4), r; \
+	CMPQ  r, sparse_Cols(ARGS);     \
+	JCC   failed;                   \
+	IMULQ Y_STRIDE, r
+
+#define FAIL MOVB $1, sparse_Failed(ARGS); RETURN
