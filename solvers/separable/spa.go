@@ -1,0 +1,148 @@
+package separable
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/nmf/nmf/internal/pass"
+	"github.com/nmf/nmf/kernels"
+)
+
+// spa is the method that runs on all of V.
+func (j *job) spa() *fit {
+	if !j.load() {
+		return nil
+	}
+	return j.choose(j.whole, func(scaling Scaling) []int { return j.whole.pick(j.rank, scaling) })
+}
+
+// Start returns W' and H of SPA on a complete V, as a start for the solvers.
+// Both scale with the root of the scale of V. Components beyond the independent
+// columns of V are zero.
+func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data[T], rank int) ([2]kernels.Mat[T], error) {
+	t := newTable(ctx, m, d, negligible(pass.Size[T]() == 4))
+	columns, h := t.refit(t.pick(rank, ScaleBySums))
+	x := [2]kernels.Mat[T]{kernels.NewMat[T](rank, d.Len[pass.W]), kernels.NewMat[T](rank, d.Len[pass.H])}
+	column := make([]float64, d.Len[pass.W])
+	for k, at := range columns {
+		d.Column(column, at)
+		clip(column)
+		balance := math.Sqrt(math.Sqrt(t.squares[at]) / math.Sqrt(t.wide().Dot(h.Row(k), h.Row(k))))
+		for i, v := range column {
+			x[pass.W].Row(k)[i] = T(v / balance)
+		}
+		for i, v := range h.Row(k) {
+			x[pass.H].Row(k)[i] = T(v * balance)
+		}
+	}
+	return x, ctx.Err()
+}
+
+// wide returns the kernels for float64.
+func (t *table[T]) wide() *kernels.Set[float64] {
+	set, err := kernels.For[float64](t.Backend())
+	if err != nil {
+		panic(err) // every back end has both precisions
+	}
+	return set
+}
+
+// weights returns the factor on each column, which is 0 for one to pass over.
+func (t *table[T]) weights(scaling Scaling) []float64 {
+	weights := make([]float64, len(t.sums))
+	for i, sum := range t.sums {
+		if scaling == ScaleNone {
+			weights[i] = 1
+		} else if sum > 0 && t.squares[i] > 0 && 4*sum*sum >= t.squares[i] {
+			weights[i] = 1 / sum
+		}
+	}
+	return weights
+}
+
+func (t *table[T]) pick(rank int, scaling Scaling) []int {
+	return t.pickWeighted(rank, t.weights(scaling))
+}
+
+// pickWeighted is SPA. It keeps the squared length of each weighted column's residual,
+// and takes (q'v)² off for each new direction q: one pass over the table.
+func (t *table[T]) pickWeighted(rank int, weights []float64) (columns []int) {
+	m, n := t.data.Len[pass.W], t.data.Len[pass.H]
+	if rank = min(rank, m, n); rank == 0 {
+		return nil
+	}
+	scores := make([]float64, n)
+	for i, weight := range weights {
+		scores[i] = t.squares[i] * weight * weight
+	}
+	direction := kernels.NewMat[T](1, m)
+	products := pass.NewProducts(t.Machine, t.data, [2]kernels.Mat[T]{direction, kernels.NewMat[T](1, n)})
+	lower := func(block pass.Block[T], b kernels.Mat[T]) {
+		scores, weights := scores[block.Lo:], weights[block.Lo:]
+		for i, overlap := range b.Row(0) {
+			weighted := float64(overlap) * weights[i]
+			scores[i] -= weighted * weighted
+		}
+	}
+	for basis := t.newBasis(rank); t.ctx.Err() == nil; {
+		top := basis.Summarize(scores).Max
+		if !(top > 0) {
+			break
+		}
+		column := slices.Index(scores, top)
+		if !basis.add(column) {
+			break
+		}
+		if columns, scores[column] = append(columns, column), 0; len(columns) == rank {
+			break
+		}
+		direction.CopyFrom(as[T](basis.q.RowRange(basis.size-1, basis.size)))
+		products.Refresh(pass.W)
+		products.View(pass.H, lower)
+	}
+	return columns
+}
+
+// A basis is the factorization QR of some columns of a table, each scaled to
+// length 1. It holds Q' and R'.
+type basis struct {
+	*kernels.Set[float64]
+	column     func(dst []float64, j int)
+	negligible float64
+	size       int
+	q, r       kernels.Mat[float64]
+	lengths    []float64
+}
+
+func (t *table[T]) newBasis(rank int) *basis {
+	return &basis{
+		Set: t.wide(), column: t.data.Column, negligible: t.negligible,
+		q: kernels.NewMat[float64](rank, t.data.Len[pass.W]), r: packed[float64](rank, rank),
+	}
+}
+
+// add takes in a column by Gram-Schmidt, run twice, unless it depends on the others.
+func (b *basis) add(column int) bool {
+	k := b.size
+	x, earlier := b.q.RowRange(k, k+1), b.q.RowRange(0, k)
+	b.column(x.Row(0), column)
+	normalize := func() float64 {
+		length := math.Sqrt(b.Dot(x.Row(0), x.Row(0)))
+		b.Scale(x.Row(0), 1/length)
+		return length
+	}
+	length := normalize()
+	coefficients, overlap := b.r.Row(k), packed[float64](1, k)
+	clear(coefficients)
+	for range 2 {
+		b.MulBT(overlap, x, earlier, kernels.Store)
+		b.Mul(x, overlap, earlier, kernels.Subtract)
+		b.Axpy(coefficients[:k], 1, overlap.Data)
+	}
+	if coefficients[k] = normalize(); !(coefficients[k] > b.negligible) || math.IsInf(coefficients[k], 0) {
+		return false
+	}
+	b.size, b.lengths = k+1, append(b.lengths, length)
+	return true
+}
