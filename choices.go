@@ -14,9 +14,18 @@ const (
 	// HALS is textbook hierarchical alternating least squares, of W and then
 	// H. It takes the Frobenius loss only.
 	HALS
+
+	// The other solvers find W and then H by non-negative least squares, with
+	// the methods of those names in package solvers/nnls. They take the
+	// Frobenius loss only, without weights or missing entries.
+	ProjectedGradient
+	ConjugateGradient
+	QuasiNewton
+	ActiveSet
+	BlockPivoting
 )
 
-var solverNames = enum.Names[Solver]{"auto", "mu", "hals"}
+var solverNames = enum.Names[Solver]{"auto", "mu", "hals", "pg", "cg", "qn", "as", "bpp"}
 
 func (s Solver) String() string                   { return solverNames.String(s) }
 func (s Solver) MarshalText() ([]byte, error)     { return []byte(s.String()), nil }

@@ -73,6 +73,9 @@ func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
 	if err := j.load(m); err != nil {
 		return nil, err
 	}
+	if err := j.checkComplete(); err != nil {
+		return nil, err
+	}
 	j.adopt(supplied)
 	j.setPenalty()
 	return j, nil
@@ -153,7 +156,7 @@ func (j *job[T]) solve(ctx context.Context, p *solvers.Problem[T], limits solver
 	}
 	result := solvers.Result{Stop: StopExact, Objective: math.NaN(), Trace: []TracePoint{}}
 	if j.data.Max > 0 {
-		result = solvers.Run(ctx, j.method(p), limits)
+		result = solvers.Run(ctx, j.method(ctx, p), limits)
 		if result.Stop != StopCancelled && !isFinite(result.Objective) {
 			return nil, j.overflow()
 		}

@@ -74,6 +74,11 @@ type Options struct {
 	// [NoTol].
 	Tol float64
 
+	// StopOnGradient ends the fit once the norm of the projected gradient has
+	// fallen to Tol times its value at the start, in place of that test. Only
+	// the least-squares solvers take it.
+	StopOnGradient bool
+
 	// Seed selects the random numbers of the start.
 	Seed uint64
 
@@ -136,6 +141,8 @@ func (o *Options) check(rank int) error {
 		return errorf(ErrOption, "precision is %d, want 32 or 64", o.Precision)
 	case o.Loss != Frobenius && o.Solver != Auto && o.Solver != MU:
 		return errorf(ErrOption, "solver %v takes only the frobenius loss, not %v: use auto or mu", o.Solver, o.Loss)
+	case o.StopOnGradient && !o.Solver.isLeastSquares():
+		return errorf(ErrOption, "solver %v cannot stop on the gradient: use pg, cg, qn, as or bpp", o.Solver)
 	case o.Negatives == KeepNegatives && o.multiplicative():
 		return errorf(ErrOption, "negative entries cannot be kept under loss %v with solver %v: use frobenius and auto, or clip them", o.Loss, o.Solver)
 	case o.Weights != nil && o.Sigma != nil:

@@ -129,7 +129,7 @@ func (j *job[T]) startFromGiven(ctx context.Context, p *solvers.Problem[T]) {
 	partner := *p
 	partner.Frozen[side] = solvers.NewFrozen(p.X[side].Clone(), j.rank)
 	j.frozen[side.Other()].Impose(p.X[side.Other()], 0)
-	solvers.Run(ctx, j.method(&partner), solvers.Limits{MaxIter: partnerIterations, Tol: NoTol})
+	solvers.Run(ctx, j.method(ctx, &partner), solvers.Limits{MaxIter: partnerIterations, Tol: NoTol})
 }
 
 // matchScale rescales a given start whose product is so far from the size of V
