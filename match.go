@@ -7,15 +7,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 )
 
 // A Pair joins component A of one model to component B of another.
 type Pair struct {
-	A, B int
+	A int `json:"a"`
+	B int `json:"b"`
 	// Cosine is that of the angle between their columns of W: 1 for the same
 	// part at any scale, and 0 if they share no feature or one is zero.
-	Cosine float64
+	Cosine float64 `json:"cosine"`
 }
 
 // Match pairs the components of a and b one to one, so that the sum of the
@@ -38,14 +40,10 @@ func Match(a, b *Model) ([]Pair, error) {
 	if partsA.Cols != partsB.Cols {
 		return nil, errorf(ErrShape, "the models have %d and %d features, want the same number or names in both", partsA.Cols, partsB.Cols)
 	}
-	set, err := kernels.For[float64](kernels.Auto)
-	if err != nil {
-		return nil, err
-	}
 	// Padding with zeros makes the problem square.
 	side := max(a.Rank(), b.Rank())
 	cosines := kernels.NewMat[float64](side, side)
-	set.MulBT(cosines.View(0, 0, a.Rank(), b.Rank()), partsA, partsB, kernels.Store)
+	pass.Fastest[float64]().MulBT(cosines.View(0, 0, a.Rank(), b.Rank()), partsA, partsB, kernels.Store)
 	if floats.HasNaN(cosines.Data) {
 		return nil, errorf(ErrEntry, "W holds NaN or infinity, want finite values")
 	}

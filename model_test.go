@@ -57,6 +57,13 @@ func TestReconstructionAndMasks(t *testing.T) {
 	if sum.Add(mask, rest); mat.Min(&want) != 0 || mat.Min(&sum) < 1-1e-14 || mat.Max(&sum) > 1+1e-14 {
 		t.Errorf("the masks add up to between %g and %g", mat.Min(&sum), mat.Max(&sum))
 	}
+	pattern := patchy(rand.New(rand.NewPCG(1, 1)), 70, 1100)
+	want.Apply(func(i, j int, x float64) float64 { return x * math.Ceil(pattern.At(i, j)) }, &want)
+	for name, stored := range everyStorage(t, pattern) {
+		if got, err := m.PredictAt(stored); err != nil || !mat.EqualApprox(got, &want, 1e-14) {
+			t.Errorf("%s: the predictions are not those of WH: %v", name, err)
+		}
+	}
 	for _, components := range [][]int{{3}, {-1}, {1, 1}} {
 		if _, err := m.Mask(components...); !errors.Is(err, nmf.ErrOption) {
 			t.Errorf("components %v gave %v", components, err)

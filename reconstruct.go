@@ -7,6 +7,7 @@ import (
 
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/parallel"
+	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
 )
@@ -18,6 +19,27 @@ func (m *Model) Predict(i, j int) (sum float64) {
 		sum += w * m.H.At(k, j)
 	}
 	return sum
+}
+
+// PredictAt returns a sparse matrix with the entries of WH that pattern stores
+// or, if it is dense, has other than 0. It takes time in proportion to those.
+func (m *Model) PredictAt(pattern mat.Matrix) (*matrix.Sparse[float64], error) {
+	rows, cols := m.Dims()
+	if size := sizeOf(pattern); size != [2]int{rows, cols} {
+		return nil, errorf(ErrShape, "the pattern is %d x %d, want %d x %d like WH", size[0], size[1], rows, cols)
+	}
+	stored, err := matrix.AsSparse[float64](pattern)
+	if err != nil {
+		return nil, err
+	}
+	lines, byColumns := stored.Lines()
+	own, other, build := rowsOf(m.W), rowsOf(mat.DenseCopyOf(m.H.T())), matrix.NewCSR[float64]
+	if byColumns {
+		own, other, build = other, own, matrix.NewCSC[float64]
+	}
+	values := make([]float64, len(lines.Values))
+	pass.Fastest[float64]().SampledMul(values, lines, own, other)
+	return build(rows, cols, slices.Clone(lines.Ptr), slices.Clone(lines.Index), values)
 }
 
 // Reconstruct returns the part of WH that the given components make, counted
@@ -46,10 +68,7 @@ func (m *Model) rebuild(components []int, asShare bool) (*mat.Dense, error) {
 	if err := memory.Check(8*float64(rows)*float64(cols), "a dense result of %d x %d", rows, cols); err != nil {
 		return nil, errorf(ErrRange, "%w", err)
 	}
-	set, err := kernels.For[float64](kernels.Auto)
-	if err != nil {
-		return nil, err
-	}
+	set := pass.Fastest[float64]()
 	pool := parallel.NewPool(0)
 	defer pool.Close()
 	result := mat.NewDense(rows, cols, memory.Make[float64](rows*cols))

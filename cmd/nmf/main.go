@@ -25,6 +25,8 @@ type commands struct {
 	Fit         fitCommand         `cmd:"" help:"Factorize a matrix."`
 	Transform   transformCommand   `cmd:"" help:"Express new data in the components of a saved model."`
 	Report      reportCommand      `cmd:"" help:"Draw a result as one HTML page."`
+	Reconstruct reconstructCommand `cmd:"" help:"Write WH, a part of it, or a mask."`
+	Match       matchCommand       `cmd:"" help:"Pair the components of two results."`
 	Communities communitiesCommand `cmd:"" help:"Find the communities of a network."`
 	Coherency   coherencyCommand   `cmd:"" help:"Find the generators that swing together."`
 	Convert     convertCommand     `cmd:"" help:"Write a matrix in another format."`
