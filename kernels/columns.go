@@ -17,7 +17,7 @@ func (s *Set[T]) DotColumns(c []T, a, b Mat[T], mode Mode) {
 		p.K, p.Mode = min(a.Rows-k, mulDepth), mode.at(k)
 		for j := 0; j < len(c); j += width {
 			p.C, p.A, p.B, p.N = c[j:], a.from(k, j), b.from(k, j), min(len(c)-j, width)
-			run(dotColumnsGo[T], &p)
+			run(s.table.DotColumns, &p)
 		}
 	}
 }

@@ -9,7 +9,8 @@ func portable[T Float]() abi.Table[T] {
 
 		Mul: mulGo[T], MulRows: 4,
 		MulBT: mulBTGo[T], MulBTRows: 4,
-		Transpose: transposeGo[T], TransposeMin: 1,
+		DotColumns: dotColumnsGo[T],
+		Transpose:  transposeGo[T], TransposeMin: 1,
 		SparseMul: sparseMulGo[T], SparseMulCols: 32,
 		SampledMul: sampledMulGo[T],
 		Sweep:      sweepGo[T],

@@ -52,6 +52,7 @@ var Kernels = []Kernel{
 	{"Mul", Dense, mul[float32], mul[float64]},
 	{"MulAT", Dense, mulAT[float32], mulAT[float64]},
 	{"MulBT", Dense, mulBT[float32], mulBT[float64]},
+	{"DotColumns", Dense, dotColumns[float32], dotColumns[float64]},
 	{"Gram", Dense, gram[float32], gram[float64]},
 	{"Quotient", Dense, quotient[float32], quotient[float64]},
 	{"Transpose", Dense, transpose[float32], transpose[float64]},

@@ -44,6 +44,14 @@ func mulBT[T kernels.Float](t *trial[T]) {
 	t.kernels().MulBT(c, a, b, mode)
 }
 
+func dotColumns[T kernels.Float](t *trial[T]) {
+	c, a, b, mode := t.matrix(1, t.N, t.signed), t.matrix(t.K, t.N, t.signed), t.matrix(t.K, t.N, t.signed), t.mode()
+	t.expect("c", c, func(_, j int) approx {
+		return t.product(mode, at(c, 0, j), t.K, func(k int) (_, _ float64) { return at(a, k, j), at(b, k, j) })
+	})
+	t.kernels().DotColumns(c.Row(0), a, b, mode)
+}
+
 func gram[T kernels.Float](t *trial[T]) {
 	q, x, mode := t.matrix(t.M, t.M, t.signed), t.matrix(t.M, t.K, t.signed), t.mode()
 	t.expect("q", q, func(i, j int) approx {

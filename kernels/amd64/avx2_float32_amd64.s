@@ -12,6 +12,10 @@ TEXT ·mulBTAVX2F32(SB), NOSPLIT, $40-8
 	MOVQ args+0(FP), ARGS
 #include "mulbt.h"
 
+TEXT ·dotColumnsAVX2F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "columns.h"
+
 TEXT ·transposeAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "transpose.h"

@@ -31,6 +31,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 
 func mulAVX512F32(args *abi.Product[float32])
 func mulBTAVX512F32(args *abi.Product[float32])
+func dotColumnsAVX512F32(args *abi.Product[float32])
 func sparseMulAVX512F32(args *abi.Sparse[float32])
 func sampledMulAVX512F32(args *abi.Sparse[float32])
 func sweepAVX512F32(args *abi.Sweep[float32])
@@ -51,6 +52,7 @@ func summarizeAVX512F32(args *abi.Vectors[float32])
 
 func mulAVX512F64(args *abi.Product[float64])
 func mulBTAVX512F64(args *abi.Product[float64])
+func dotColumnsAVX512F64(args *abi.Product[float64])
 func sparseMulAVX512F64(args *abi.Sparse[float64])
 func sampledMulAVX512F64(args *abi.Sparse[float64])
 func sweepAVX512F64(args *abi.Sweep[float64])

@@ -12,6 +12,10 @@ TEXT ·mulBTAVX512F64(SB), NOSPLIT, $40-8
 	MOVQ args+0(FP), ARGS
 #include "mulbt.h"
 
+TEXT ·dotColumnsAVX512F64(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "columns.h"
+
 TEXT ·sparseMulAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sparsemul.h"

@@ -22,6 +22,8 @@ type Table[T Float] struct {
 	MulBT     func(*Product[T]) // C ∘= A·B', with A[i,k] at i*AStride + k
 	MulBTRows int               // the largest M that MulBT takes
 
+	DotColumns func(*Product[T]) // C[j] ∘= Σ A[k,j]·B[k,j], with A[k,j] at k*AStride + j
+
 	Transpose    func(*Transpose[T])
 	TransposeMin int // the smallest Rows and Cols that Transpose takes
 
