@@ -89,49 +89,59 @@ func fitProjective[T kernels.Float](ctx context.Context, set []mat.Matrix, rank 
 		}
 		return x, solvers.Run(ctx, projective.New(target, x), s.limits(opts, began, restart))
 	})
-	p := &Projective{W: mat.DenseCopyOf(matrix.FromLines(x, true))}
-	var loss float64
-	if p.H, loss, err = project(s, p.W, true); err != nil {
-		return nil, err
-	}
-	if p.Report, err = s.report(result, loss, opts, began); err != nil {
+	p, err := newProjective(s, mat.DenseCopyOf(matrix.FromLines(x, true)), result, opts, began)
+	if err != nil {
 		return nil, err
 	}
 	p.Report.Restart = restart
 	return p, ctx.Err()
 }
 
-// Transform returns the features of other matrices, which have as many rows as
-// W. Of opts it uses Negatives, Threads, Precision and Backend.
-func (p *Projective) Transform(ctx context.Context, set []mat.Matrix, opts Options) ([]*mat.Dense, error) {
+// Transform finds the features of other matrices, which have as many rows as W.
+// The result shares its W with p. It takes no iterations.
+func (p *Projective) Transform(ctx context.Context, set []mat.Matrix, opts Options) (*Projective, error) {
+	began := time.Now()
 	rows, _, err := checkSetShape(set)
 	if err = cmp.Or(err, projectiveTerms.check(&opts), opts.check(1), ctx.Err()); err != nil {
 		return nil, err
 	}
-	if want, _ := p.W.Dims(); rows != want {
+	if want := sizeOf(p.W)[0]; rows != want {
 		return nil, errorf(ErrShape, "the matrices have %d rows, want the model's %d", rows, want)
 	}
-	if singleSet(set, &opts) {
-		return transformProjective[float32](p.W, set, &opts)
+	if err := validateFactor("W", p.W); err != nil {
+		return nil, err
 	}
-	return transformProjective[float64](p.W, set, &opts)
+	if singleSet(set, &opts) {
+		return transformProjective[float32](p.W, set, &opts, began)
+	}
+	return transformProjective[float64](p.W, set, &opts, began)
 }
 
-func transformProjective[T kernels.Float](w *mat.Dense, set []mat.Matrix, opts *Options) ([]*mat.Dense, error) {
+func transformProjective[T kernels.Float](w *mat.Dense, set []mat.Matrix, opts *Options, began time.Time) (*Projective, error) {
 	pool := parallel.NewPool(opts.Threads)
 	defer pool.Close()
-	_, rank := w.Dims()
-	_, cols := set[0].Dims()
-	s, err := readSet[T](pool, set, opts, 2*float64(len(set))*float64(rank)*float64(cols))
+	s, err := readSet[T](pool, set, opts, 2*float64(len(set))*float64(sizeOf(w)[1])*float64(sizeOf(set[0])[1]))
 	if err != nil {
 		return nil, err
 	}
-	h, _, err := project(s, w, false)
-	return h, err
+	return newProjective(s, w, solvers.Result{Stop: StopTolerance, Trace: []TracePoint{}}, opts, began)
 }
 
-// project returns the least-squares H_k of each matrix and, if measure is set, their loss.
-func project[T kernels.Float](s *matrixSet[T], w *mat.Dense, measure bool) (h []*mat.Dense, loss float64, err error) {
+// newProjective returns the model of s with the basis w, which came of the given run.
+func newProjective[T kernels.Float](s *matrixSet[T], w *mat.Dense, result solvers.Result, opts *Options, began time.Time) (*Projective, error) {
+	h, loss, err := project(s, w)
+	if err != nil {
+		return nil, err
+	}
+	report, err := s.report(result, loss, opts, began)
+	if err != nil {
+		return nil, err
+	}
+	return &Projective{w, h, report}, nil
+}
+
+// project returns the least-squares H_k of each matrix, and their loss.
+func project[T kernels.Float](s *matrixSet[T], w *mat.Dense) (h []*mat.Dense, loss float64, err error) {
 	_, rank := w.Dims()
 	var gram, inverse mat.Dense
 	var svd mat.SVD
@@ -149,9 +159,6 @@ func project[T kernels.Float](s *matrixSet[T], w *mat.Dense, measure bool) (h []
 			s.Mul(x, projection, s.mats[k], kernels.Store)
 			for i := range rank {
 				widenInto(h[k].RawRowView(i), x.Row(i), s.unit)
-			}
-			if !measure {
-				continue
 			}
 			if fitted[worker].Data == nil {
 				fitted[worker] = s.newMat()

@@ -81,7 +81,7 @@ func TestProjectiveDescendsAndReportsItsFactors(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for k, h := range features {
+	for k, h := range features.H {
 		var want mat.Dense
 		if err := want.Solve(model.W, set[k]); err != nil || !mat.EqualApprox(h, &want, 1e-8) || !mat.Equal(h, model.H[k]) {
 			t.Errorf("the features of matrix %d are not its least-squares fit (%v)", k, err)
