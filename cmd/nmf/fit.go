@@ -17,6 +17,7 @@ type fitCommand struct {
 	inputFlags     `group:"Input"`
 	objectiveFlags `group:"Objective"`
 	entryFlags     `group:"Objective"`
+	modelFlags     `group:"Model"`
 	solverFlags    `group:"Solver"`
 	startFlags     `group:"Start"`
 }
@@ -29,6 +30,7 @@ Examples:
   nmf fit expression.csv --rank 5 --out result
   nmf fit counts.mtx.gz --row-names terms.txt --loss kl --rank 20 --out topics
   nmf fit readings.xlsx --transpose --sigma errors.xlsx --rank 6 --out sources
+  nmf fit faces/ --model local --rank 25 --out parts
   nmf fit expression.csv --resume --out result`
 }
 
@@ -77,6 +79,12 @@ func (f *fitCommand) Run(c *console) error {
 	}
 	if err := f.startFlags.apply(&opts, in); err != nil {
 		return err
+	}
+	if err := f.modelFlags.apply(&opts, in); err != nil {
+		return err
+	}
+	if f.Model.set != "" {
+		return f.fitSet(c, in, opts)
 	}
 	j := job{in: in, source: newSource("fit", in, &opts), onInterrupt: ", and --resume goes on from them"}
 	if f.Resume {

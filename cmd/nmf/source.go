@@ -49,6 +49,9 @@ type result struct {
 }
 
 func loadResult(dir string) (*result, error) {
+	if about, ok := savedSet(dir); ok {
+		return nil, fmt.Errorf("%w: %s holds a %s model, which only transform takes", nmf.ErrOption, dir, about.Model)
+	}
 	model, err := nmf.Load(dir)
 	if err != nil {
 		return nil, err

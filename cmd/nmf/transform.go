@@ -40,6 +40,9 @@ func (t *transformCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	if about, ok := savedSet(t.Model); ok {
+		return t.transformSet(c, about, opts)
+	}
 	saved, err := loadResult(t.Model)
 	if err != nil {
 		return err
