@@ -51,11 +51,8 @@ func (j *job) choose(source stored, pick func(Scaling) []int) *fit {
 	if j.exact(scaled.misfit) {
 		return scaled
 	}
-	plain, limit := try(ScaleNone), scaled.relative()
-	if len(scaled.columns) >= len(plain.columns) {
-		limit *= clearlyLower
-	}
-	if plain.relative() < limit {
+	plain := try(ScaleNone)
+	if len(plain.columns) > len(scaled.columns) || plain.relative() < clearlyLower*scaled.relative() {
 		return plain
 	}
 	return scaled

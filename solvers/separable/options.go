@@ -78,7 +78,8 @@ func (m Method) ReadsAll() bool { return m == SPA || m == Rank2Alternating || m 
 type Scaling int
 
 const (
-	// ScaleAuto is ScaleBySums, unless ScaleNone more than halves the error.
+	// ScaleAuto is ScaleBySums, unless ScaleNone finds more columns or more
+	// than halves the error.
 	ScaleAuto Scaling = iota
 	// ScaleBySums divides each column by its sum, so that a faint column counts
 	// as much as a strong one. It passes over a column whose sum is below half

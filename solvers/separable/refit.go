@@ -7,6 +7,7 @@ import (
 
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
+	"github.com/nmf/nmf/solvers/anls"
 )
 
 // refit returns the independent ones among columns, and the H >= 0 with which
@@ -30,8 +31,9 @@ func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
 
 	x := [2]kernels.Mat[T]{as[T](basis.q.RowRange(0, r)), packed[T](r, n)}
 	products := pass.NewProducts(t.Machine, t.data, x)
-	plan := kernels.NewSweepPlan[T](r)
-	plan.Prepare(as[T](gram), nil, nil)
+	rule := anls.NewRule(t.ctx, t.Machine, anls.BlockPivoting, r, products.BlockLines())
+	rule.Effort = anls.Effort{Sweeps: 8, MaxSteps: 10_000}
+	rule.Prepare(pass.H, as[T](gram), make([]T, r))
 	solve, back, scratch := as[T](inverse), as[T](transposed), t.NewScratch(r, products.BlockLines())
 	// This is the only pass, so nothing needs to know that H has changed.
 	products.View(pass.H, func(block pass.Block[T], y kernels.Mat[T]) {
@@ -42,7 +44,7 @@ func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
 		if t.clipToFeasible(block.X) {
 			b := scratch.Get(block.Worker, r, y.Cols)
 			t.Mul(b, back, y, kernels.Store)
-			t.Sweep(block.X, b, plan, 300)
+			rule.Improve(block, b)
 		}
 		for k, length := range basis.lengths {
 			t.Scale(block.X.Row(k), T(1/length))

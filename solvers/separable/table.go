@@ -100,18 +100,9 @@ func loadAs[T kernels.Float](j *job, v mat.Matrix) (stored, error) {
 		return nil, err
 	}
 	m := pass.Machine[T]{Set: set, Pool: j.Pool}
-	major := map[bool]pass.Side{false: pass.W, true: pass.H}
-	var d *pass.Data[T]
-	if matrix.IsSparse(v) {
-		sparse, err := matrix.AsSparse[T](v)
-		if err != nil {
-			return nil, err
-		}
-		lines, byColumns := sparse.Lines()
-		d = pass.NewSparse(m, lines, major[byColumns], kernels.Summary{})
-	} else {
-		lines, byColumns := matrix.AsDense[T](v).Lines()
-		d = pass.NewDense(lines, major[byColumns], kernels.Summary{})
+	d, err := pass.NewUnchecked(m, v)
+	if err != nil {
+		return nil, err
 	}
 	t := newTable(j.ctx, m, d, j.negligible)
 	d.Sum, d.SumSquares = j.Summarize(t.sums).Sum, j.Summarize(t.squares).Sum
