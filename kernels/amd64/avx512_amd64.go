@@ -10,6 +10,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 	setTiles(double, 8, 6)
 	single.Mul, double.Mul = mulAVX512F32, mulAVX512F64
 	single.MulBT, double.MulBT = mulBTAVX512F32, mulBTAVX512F64
+	single.DotColumns, double.DotColumns = dotColumnsAVX512F32, dotColumnsAVX512F64
 	single.SparseMul, double.SparseMul = sparseMulAVX512F32, sparseMulAVX512F64
 	single.SampledMul, double.SampledMul = sampledMulAVX512F32, sampledMulAVX512F64
 	single.Sweep, double.Sweep = sweepAVX512F32, sweepAVX512F64
