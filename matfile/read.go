@@ -161,6 +161,9 @@ func (d *decoder) archive(content []byte) error {
 	if size > gunzip.MaxRatio*float64(len(content)) {
 		return fault.Invalid("the archive announces %.0f bytes, more than its %d can hold", size, len(content))
 	}
+	if err := gunzip.CheckRatio(float64(len(content)), size); err != nil {
+		return fault.Invalid("%w", err)
+	}
 	if slices.ContainsFunc(z.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" }) {
 		if err := memory.Check(8*size, "a workbook of %s", memory.Size(size)); err != nil { // parsed XML is bulky
 			return err

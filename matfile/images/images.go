@@ -26,8 +26,10 @@ import (
 	"github.com/nmf/nmf/matfile/internal/fault"
 )
 
-// maxPixelsPerByte is far above what these formats reach on a blank picture.
-const maxPixelsPerByte = 1 << 14
+const (
+	maxPixels        = 1 << 28 // above the largest camera sensors
+	maxPixelsPerByte = 1 << 14 // far above what these formats reach on a blank picture
+)
 
 type format struct {
 	name       string
@@ -85,6 +87,9 @@ func (f format) read(content []byte) (image.Image, error) {
 	pixels := float64(size.Width) * float64(size.Height)
 	if pixels <= 0 || pixels > maxPixelsPerByte*float64(len(content)) {
 		return nil, fault.Invalid("the header announces %d x %d pixels, in a file of %d bytes", size.Width, size.Height, len(content))
+	}
+	if pixels > maxPixels {
+		return nil, fault.Invalid("the image has %d x %d pixels, and the limit is %d", size.Width, size.Height, maxPixels)
 	}
 	if err := memory.Check(16*pixels, "an image of %d x %d pixels", size.Width, size.Height); err != nil {
 		return nil, err

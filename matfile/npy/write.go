@@ -28,10 +28,17 @@ func writeRows[T kernels.Float](w io.Writer, m mat.Matrix) error {
 	out := bufio.NewWriterSize(w, 1<<16) // keeps the first error for Flush
 	out.Write(header(typeOf[T](), []int{rows, cols}))
 	row := make([]T, cols)
-	for i := range rows {
+	fill := func(i int) {
 		for j := range row {
 			row[j] = T(m.At(i, j))
 		}
+	}
+	if _, ok := m.(mat.RawMatrixer); ok {
+		lines, _ := matrix.AsDense[T](m).Lines()
+		fill = func(i int) { row = lines.Row(i) }
+	}
+	for i := range rows {
+		fill(i)
 		if _, err := out.Write(bytesOf(row)); err != nil {
 			return err
 		}

@@ -9,12 +9,26 @@ import (
 	"compress/gzip"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"hash/crc32"
 	"io"
+
+	"github.com/nmf/nmf/internal/memory"
 )
 
 // MaxRatio is the most that the deflate method can expand its input.
 const MaxRatio = 1032
+
+// CheckRatio refuses a decompression bomb: much data that was packed more
+// tightly than real matrices can be.
+func CheckRatio(packed, inflated float64) error {
+	const anyRatioUpTo, limit = 256e6, 500
+	if inflated <= anyRatioUpTo || inflated <= limit*packed {
+		return nil
+	}
+	return fmt.Errorf("%s inflate to %s, and above %s the limit is %d times: if that is intended, unpack the file first",
+		memory.Size(packed), memory.Size(inflated), memory.Size(anyRatioUpTo), limit)
+}
 
 const (
 	windowBytes = 32 << 10 // how far back a match can reach
@@ -30,9 +44,10 @@ type Reader struct {
 	bit uint // the next bit of in, which may run past its end
 
 	out         [windowBytes + batchBytes + slackBytes]byte
-	first       int // of the bytes in out that matches can refer to
-	next, end   int // out[next:end] is inflated but not yet read
-	sum, length uint32
+	first       int     // of the bytes in out that matches can refer to
+	next, end   int     // out[next:end] is inflated but not yet read
+	sum, length uint32  // of this member
+	total       float64 // bytes of all members
 
 	step            func() error // what the stream needs next
 	lastBlock       bool
@@ -60,6 +75,9 @@ func (r *Reader) Read(p []byte) (int, error) {
 		}
 		r.sum = crc32.Update(r.sum, crc32.IEEETable, r.out[r.next:r.end])
 		r.length += uint32(r.end - r.next)
+		if r.total += float64(r.end - r.next); r.err == nil {
+			r.err = CheckRatio(float64(r.bit/8), r.total)
+		}
 	}
 	if r.next == r.end {
 		return 0, r.err

@@ -16,6 +16,9 @@ import (
 // Banner is the first word of a file, in lower case.
 const Banner = "%%matrixmarket"
 
+// maxHeaderLine is far above the 1024 bytes that the format allows.
+const maxHeaderLine = 32 << 10
+
 type header struct {
 	coordinate bool    // entries have indices; else all are listed, by columns
 	pattern    bool    // entries have no value, and stand for 1
@@ -29,12 +32,15 @@ type header struct {
 func readHeader(r *bufio.Reader, maxBytes float64) (*header, error) {
 	h := &header{}
 	for sawBanner := false; ; {
-		line, err := r.ReadString('\n')
-		if err != nil && (err != io.EOF || line == "") {
+		line, err := r.ReadSlice('\n')
+		if err == bufio.ErrBufferFull {
+			return nil, fault.Invalid("line %d is longer than %d bytes", h.lines+1, maxHeaderLine)
+		}
+		if err != nil && (err != io.EOF || len(line) == 0) {
 			return nil, fault.Invalid("the Matrix Market header ends before the line of sizes: %w", err)
 		}
 		h.lines++
-		switch words := strings.Fields(strings.ToLower(line)); {
+		switch words := strings.Fields(strings.ToLower(string(line))); {
 		case len(words) == 0:
 		case !sawBanner:
 			if err := h.parseBanner(words); err != nil {
@@ -97,5 +103,8 @@ func (h *header) parseSizes(words []string, maxBytes float64) error {
 		return fault.Invalid("line %d announces %.0f entries, but the file has room for at most %.0f", h.lines, entries, maxBytes/float64(shortest))
 	}
 	h.rows, h.cols, h.entries = int(rows), int(cols), int(entries)
-	return memory.Check(bytes, "a %d x %d matrix with %.0f entries", h.rows, h.cols, entries)
+	if err := memory.Check(bytes, "a %d x %d matrix with %.0f entries", h.rows, h.cols, entries); err != nil {
+		return err
+	}
+	return fault.CheckSparseSide(max(rows, cols), entries)
 }

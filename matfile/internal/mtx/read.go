@@ -3,6 +3,7 @@ package mtx
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"runtime"
 	"sync/atomic"
@@ -19,7 +20,7 @@ const blockBytes = 128 << 10
 // Read reads a matrix from a text of at most maxBytes: a *matrix.Sparse from
 // coordinates, a *matrix.Dense from an array.
 func Read(text io.Reader, maxBytes float64) (mat.Matrix, error) {
-	r := bufio.NewReader(text)
+	r := bufio.NewReaderSize(text, maxHeaderLine)
 	h, err := readHeader(r, maxBytes)
 	if err != nil {
 		return nil, err
@@ -115,7 +116,7 @@ func (p *pipeline) readBlock(b *block) (text []byte, err error) {
 	}
 	end := bytes.LastIndexByte(b.buffer[:n], '\n') + 1
 	if err == nil && end == 0 {
-		err = bufio.ErrTooLong
+		err = fmt.Errorf("the next line is longer than %d bytes", blockBytes)
 	}
 	p.partial = append(p.partial[:0], b.buffer[end:n]...)
 	return b.buffer[:end], err

@@ -10,7 +10,6 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/npy"
@@ -49,7 +48,7 @@ func (z Archive) Sparse(precision int) (mat.Matrix, error) {
 	if len(s.shape) != 2 || slices.Contains(s.shape, 0) {
 		return nil, fault.Invalid("the sparse matrix has shape %v, want 2 dimensions, neither of them empty", s.shape)
 	}
-	if err := memory.Check(16*float64(slices.Max(s.shape)), "a sparse matrix of shape %v", s.shape); err != nil {
+	if err := fault.CheckSparseSide(float64(slices.Max(s.shape)), float64(len(s.index))); err != nil {
 		return nil, err
 	}
 	build := buildSparse[float64]

@@ -35,8 +35,8 @@ var (
 	dottedName    = pattern(`^\d+\.\d+\.\d+`) // a date or a section
 	sheetError    = pattern(`^#[A-Z/0]+[!?]$|^###+$`)
 	withThousands = map[byte]func() *regexp.Regexp{
-		'.': pattern(`^[-+]?[1-9]\d{0,2}([,'’\x{a0}\x{202f}]\d{3})+(\.\d*)?$`),
-		',': pattern(`^[-+]?[1-9]\d{0,2}([.'’\x{a0}\x{202f}]\d{3})+(,\d*)?$`),
+		'.': pattern(`^[-+]?[1-9]\d{0,2}([, '’\x{a0}\x{202f}]\d{3})+(\.\d*)?$`),
+		',': pattern(`^[-+]?[1-9]\d{0,2}([. '’\x{a0}\x{202f}]\d{3})+(,\d*)?$`),
 	}
 )
 
@@ -48,7 +48,7 @@ func (o *Options) kindOf(c cell) kind {
 		return empty
 	case o.isMissing(text):
 		return missing
-	case isFlag || text[len(text)-1] == '%' && isNumber(text):
+	case isFlag || bytes.ContainsAny(text, "%$€£¥") && isNumber(text):
 		return quantity
 	case isNumber(text) || text[0] == '#' && sheetError().Match(text):
 		return numeric
@@ -61,7 +61,7 @@ func (o *Options) kindOf(c cell) kind {
 func (o *Options) isMissing(text []byte) bool {
 	if len(text) == 0 || len(text) <= len("null") && text[0]-'0' >= 10 {
 		switch strings.ToLower(string(text)) {
-		case "", "na", "n/a", "nan", "null", "none", "#n/a", "<na>":
+		case "", "na", "n/a", "nan", "null", "none", "#n/a", "<na>", "n.a.", `\n`, ".", "..", "?":
 			return true
 		}
 	}
@@ -76,10 +76,16 @@ func parseFlag(text []byte) (value float64, ok bool) {
 }
 
 // parseNumber parses a number with the given decimal mark. It may have its
-// thousands marked, or be a percentage.
+// thousands marked or a currency sign, or be a percentage.
 func parseNumber(text []byte, mark byte) (value float64, ok bool) {
-	if value, ok := number.Parse(text, mark); ok || len(text) == 0 || text[0] > '9' {
+	if value, ok := number.Parse(text, mark); ok || len(text) == 0 || text[0]|0x20-'a' < 26 {
 		return value, ok
+	}
+	if amount := bytes.Trim(text, "$€£¥"); len(amount) < len(text) {
+		text = trim(amount)
+		if value, ok := number.Parse(text, mark); ok {
+			return value, true
+		}
 	}
 	if percent, found := bytes.CutSuffix(text, []byte("%")); found {
 		return number.Parse([]byte(string(trim(percent))+"e-2"), mark)

@@ -13,7 +13,7 @@ const (
 	valueColumn   role = iota
 	nameColumn         // the names of the rows
 	textColumn         // skipped
-	counterColumn      // row numbers beside a column of names; skipped
+	counterColumn      // row numbers or groups beside a column of names; skipped
 )
 
 // sample cuts the first records: enough rows of numbers to show the layout.
@@ -85,8 +85,16 @@ func (r *reader) isComment(w *row) bool {
 		(!r.fits(w) || w.filled() == 1 || r.separator == whitespace && string(w.cells[0].text) == "#")
 }
 
+// remarkHeading matches what people write above a column of text that may start empty.
+var remarkHeading = pattern(`(?i)^(description|note|comment|remark)s?$`)
+
 // findNameColumn decides which column names the rows. data is the sample below the header.
 func (r *reader) findNameColumn(data []*row) error {
+	for j, name := range r.names {
+		if j > r.first && remarkHeading().MatchString(name) && !slices.ContainsFunc(data, func(w *row) bool { return w.kind(j) == numeric }) {
+			r.roles[j] = textColumn
+		}
+	}
 	firstHoldsNames := r.Index == Yes || r.Index == Auto && r.roles[r.first] == textColumn
 	r.guessedNames = firstHoldsNames && r.Index == Auto
 	labels := columnOf(data, r.first)
@@ -100,7 +108,7 @@ func (r *reader) findNameColumn(data []*row) error {
 	if firstHoldsNames {
 		r.roles[r.first] = nameColumn
 	}
-	if r.Index != Auto || firstHoldsNames && !counts(labels) {
+	if r.Index != Auto || firstHoldsNames && !counts(labels) && areDistinct(data, r.first) {
 		return nil
 	}
 	for j, role := range r.roles {

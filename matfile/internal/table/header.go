@@ -25,7 +25,7 @@ func (r *reader) findHeader(sample []*row) (int, error) {
 			} else if !r.isUnits(w) {
 				break
 			}
-		} else if r.Header != No && r.isHeading(w, below[0]) && r.namesColumns(w) {
+		} else if r.Header != No && r.isHeading(w, below[0]) && r.namesColumns(w) && (r.fits(w) || !below[0].isLabelled() || r.fits(below[0])) {
 			header = w
 		} else if !r.isTitle(w, below) {
 			break
@@ -109,6 +109,8 @@ func (r *reader) isTitle(w *row, below []*row) bool {
 		return true
 	case w.numbers() == 0:
 		return count[missing] == 0 && w.count[word] > 0 && (r.Header != No || count[word] < columns)
+	case w.filled() == 2 && w.numbers() == 2: // the sizes, as in a GCT file
+		return columns > 1 && r.end-r.first > 2 && len(below) > 1 && r.isHeading(below[0], below[1]) && r.namesColumns(below[0])
 	case !w.isLabelled() || r.fits(w) && count[numeric]+count[quantity] == columns && !below[0].afterBlank:
 		return false
 	}

@@ -8,8 +8,9 @@ import (
 )
 
 // This file decides whether numbers in the first row or column are names. They
-// are if the file says so, in the ways of pandas and R. If they only look like
-// names, the user is asked. Otherwise they are data.
+// are if the file says so, in the ways of pandas and R, or if they are years in
+// a row or rise below a heading such as "time". If they only look like names,
+// the user is asked. Otherwise they are data.
 
 // labelHeading matches what people write above a column of names.
 var labelHeading = pattern(`(?i:^(.*[_ .])?id|^(index|unnamed: 0|year|date|time|name|gene|sample|feature|term|country|wavelength))$|[a-z]I[dD]$`)
@@ -36,6 +37,9 @@ func (r *reader) numbersAreColumnNames(top *row, below []*row) (bool, error) {
 		noCorner && (named || fromZero || areYears(labels) || len(index) > 2 && counts(index) && math.Abs(index[0]) <= 1),
 		fromZero && !slices.ContainsFunc(top.cells, hasPoint) && areFractions(next):
 		return true, nil
+	case named && len(labels) > 2 && areYears(labels) && stepsEvenly(labels) && !areYears(next):
+		r.note("%s holds years, read as column names; if they are data, pass --header=no", r.place(top.line))
+		return true, nil
 	case noCorner, looksLikeLabels(labels, next, top.kind(r.first) == word),
 		len(labels) > 3 && !slices.ContainsFunc(labels, isFraction) && slices.Min(labels) > 0 && areFractions(next),
 		labelHeading().Match(corner.text):
@@ -53,6 +57,10 @@ func (r *reader) numbersAreRowNames(data []*row, labels []float64) (bool, error)
 		}
 	}
 	after := slices.Index(r.roles[r.first+1:r.end], valueColumn)
+	if after >= 0 && len(labels) > 2 && rises(labels) && labelHeading().MatchString(heading) {
+		r.note("%s read as row names; if it is data, pass --index=no", r.column(r.first))
+		return true, nil
+	}
 	if after < 0 || !r.headerIsShort && !quoted && !labelHeading().MatchString(heading) &&
 		!looksLikeLabels(labels, columnOf(data, r.first+1+after), false) {
 		return false, nil

@@ -1,14 +1,20 @@
 package table
 
 import (
+	"bytes"
 	"math"
 	"slices"
+	"strings"
 )
 
-var totalLabel = pattern(`(?i)^((grand|row|column) )?(totals?|sum|all):?$`)
+var (
+	totalLabel    = pattern(`(?i)^((grand|row|column) )?(totals?|sum|all):?$`)
+	summaryLabels = []string{"total", "subtotal", "grand total", "sum", "mean", "average"}
+	footnote      = pattern(`^([*†‡©(\[]|[^:]*:( |$)|(\pL+ ){3})`)
+)
 
-// withoutRemarks removes from the records of data the comments, and the lines
-// of plain text that follow a blank line at the end.
+// withoutRemarks removes from the records of data the comments, and the text
+// at the end that follows a blank line or reads like a footnote.
 func (r *reader) withoutRemarks(data []record) []record {
 	var comments, footer []*row
 	data = slices.DeleteFunc(data, func(rec record) bool {
@@ -24,11 +30,12 @@ func (r *reader) withoutRemarks(data []record) []record {
 	end := len(data)
 	for i := end - 1; i > 0; i-- {
 		w := r.cut(data[i])
-		if w.filled() != w.count[word] {
-			break
-		}
-		if w.afterBlank {
+		onlyWords := w.filled() == w.count[word]
+		lone := w.filled() == 1 && onlyWords || !r.fits(w) && w.count[word] > w.numbers()
+		if w.afterBlank && onlyWords || lone && footnote().Match(bytes.TrimLeft(w.text, `" `+string(rune(r.separator)))) {
 			end = i
+		} else if !onlyWords && (!w.isLabelled() || r.end-r.first <= 3 && r.fits(w)) {
+			break
 		}
 	}
 	for _, rec := range data[end:] {
@@ -103,7 +110,7 @@ func (r *reader) keepColumns(keep []int) {
 }
 
 // endsInTotal reports whether the last of the named rows or columns is called a
-// total and is the sum of the others. If only one of the two holds, it leaves a
+// total and is the sum of the others. If it is only the sum, it leaves a
 // note. Entry p of line i is Values[i*across+p*along].
 func (r *reader) endsInTotal(what string, names []string, length, across, along int) bool {
 	last := len(names) - 1
@@ -125,8 +132,34 @@ func (r *reader) endsInTotal(what string, names []string, length, across, along 
 	case called && adds:
 		r.note("%s %q skipped: it is the sum of the others", what, names[last])
 		return true
-	case called, adds && positive:
+	case adds && positive && !isSummaryLabel(names[last]):
 		r.note("%s %q is read as data; remove it if it is a total", what, names[last])
 	}
 	return false
+}
+
+// noteOddities points to the first of the named rows or columns that has no
+// values, the first that is called like a summary, and the first damaged name.
+func (r *reader) noteOddities(what string, names []string, length, across, along int) {
+	for i, name := range names {
+		p := 0
+		for p < length && math.IsNaN(r.Values[i*across+p*along]) {
+			p++
+		}
+		if p == length {
+			r.note("%s %q has no values, and is read as missing", what, name)
+			break
+		}
+	}
+	if i := slices.IndexFunc(names, isSummaryLabel); i >= 0 {
+		r.note("%s %q is read as data; remove it if it sums up the others", what, names[i])
+	}
+	if i := slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, "\uFFFD") }); i >= 0 {
+		r.note("names such as %q have lost letters: save the file as UTF-8 to keep them", names[i])
+	}
+}
+
+func isSummaryLabel(name string) bool {
+	return name != "" && name[len(name)-1] > '9' && // spares the many names that end in a digit
+		slices.ContainsFunc(summaryLabels, func(label string) bool { return strings.EqualFold(name, label) })
 }

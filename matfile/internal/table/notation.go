@@ -41,7 +41,10 @@ func vote(line []byte) (choice, most int) {
 		if len(cells) < 2 {
 			continue
 		}
-		numbers := len(slices.DeleteFunc(cells, func(c cell) bool { return !isNumber(c.text) }))
+		numbers := len(slices.DeleteFunc(cells, func(c cell) bool {
+			_, isFlag := parseFlag(c.text)
+			return !isFlag && !isNumber(c.text)
+		}))
 		if numbers > most || s == whitespace && numbers > 1 {
 			choice, most = i, numbers
 		}

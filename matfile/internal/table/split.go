@@ -161,11 +161,15 @@ func withLineFeeds(text []byte) []byte {
 		if n < 0 {
 			return text
 		}
-		if at += n + 1; at < len(text) && text[at] != '\n' && text[at] != '\r' {
+		first := at + n
+		for at = first; at < len(text) && text[at] == '\r'; {
+			at++
+		}
+		for i := first; i < at && at < len(text) && text[at] != '\n'; i++ {
 			if !copied {
 				text, copied = bytes.Clone(text), true
 			}
-			text[at-1] = '\n'
+			text[i] = '\n'
 		}
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -85,11 +83,8 @@ func Read(text []byte, opts Options) (*Table, error) {
 	if r.trimMargins(data); r.Cols == 0 {
 		return nil, fault.Invalid("%w: every column holds text", ErrNoNumbers)
 	}
-	for _, names := range [][]string{r.RowNames, r.ColNames} {
-		if i := slices.IndexFunc(names, func(name string) bool { return strings.Contains(name, "\uFFFD") }); i >= 0 {
-			r.note("names such as %q have lost letters: save the file as UTF-8 to keep them", names[i])
-		}
-	}
+	r.noteOddities("row", r.RowNames, r.Cols, r.Cols, 1)
+	r.noteOddities("column", r.ColNames, r.Rows, 1, r.Cols)
 	return &r.Table, nil
 }
 
@@ -104,7 +99,7 @@ func decode(text []byte) ([]byte, error) {
 			return nil, fault.Invalid("%w", err)
 		}
 	}
-	return withLineFeeds(text), nil
+	return withLineFeeds(bytes.TrimSuffix(text, []byte("\x1a"))), nil // DOS ends a file so
 }
 
 func (r *reader) split(text []byte) ([]record, error) {

@@ -137,6 +137,9 @@ func (b *workbook) text(sheet string, rows [][]string) ([]byte, error) {
 	var text []byte
 	for i, row := range rows {
 		for j, value := range row {
+			if value == "" && b.lacksResult(sheet, i, j) {
+				return nil, fault.Invalid("cell %s holds a formula with no saved result: open the file in a spreadsheet and save it again", cellName(i, j))
+			}
 			if j > 0 {
 				text = append(text, '\t')
 			}
@@ -152,6 +155,16 @@ func (b *workbook) text(sheet string, rows [][]string) ([]byte, error) {
 		text = append(text, '\n')
 	}
 	return text, nil
+}
+
+// lacksResult reports whether an empty cell is a formula that was never
+// calculated, as scripts write them. One that gave empty text has a type.
+func (b *workbook) lacksResult(sheet string, i, j int) bool {
+	if formula, _ := b.GetCellFormula(sheet, cellName(i, j)); formula == "" {
+		return false
+	}
+	kind, _ := b.GetCellType(sheet, cellName(i, j))
+	return kind != excelize.CellTypeFormula
 }
 
 // hasFraction reports whether the first cell that reads like 1.234 is a true
