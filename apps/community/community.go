@@ -47,7 +47,8 @@ type Options struct {
 	NoRefine bool
 
 	// Restarts is the number of random starts, of which the one with the
-	// highest modularity is kept. 0 means 10, or fewer on a large network.
+	// highest modularity is kept. 0 means 10, or 100 with NoRefine, and fewer
+	// on a large network.
 	Restarts int
 
 	// MaxIter is the number of iterations from a random start. 0 means 100, or

@@ -26,10 +26,11 @@ const (
 	// costs its square for each node.
 	maxAutoRank = 128
 
-	// Random starts number defaultRestarts, or as many as fit in startsBudget
-	// multiply-adds an iteration.
-	defaultRestarts = 10
-	startsBudget    = 2e8
+	// Random starts number 10 with refinement and 100 without, or as many as
+	// fit in startsBudget multiply-adds an iteration.
+	refinedRestarts   = 10
+	unrefinedRestarts = 100
+	startsBudget      = 2e8
 
 	// Iterations from a random start, with and without refinement to follow,
 	// and from a division that is known to be good.
@@ -120,12 +121,12 @@ func (s *search) checkRank(rank int) error {
 // tryStarts returns the best division that the factorization leads to, from
 // random starts and, as start -1, from the estimate.
 func (s *search) tryStarts(rank int, estimate division) division {
-	first, iterations := -1, cmp.Or(s.MaxIter, refinedIterations)
+	first, restarts, iterations := -1, refinedRestarts, cmp.Or(s.MaxIter, refinedIterations)
 	if s.NoRefine {
-		first, iterations = 0, cmp.Or(s.MaxIter, unrefinedIterations)
+		first, restarts, iterations = 0, unrefinedRestarts, cmp.Or(s.MaxIter, unrefinedIterations)
 	}
 	cost := float64(rank+16) * (3*float64(len(s.a.Index)) + 4*float64(s.net.size())*float64(rank))
-	starts := max(1, cmp.Or(s.Restarts, int(min(defaultRestarts, startsBudget/cost)))-first)
+	starts := max(1, cmp.Or(s.Restarts, int(min(float64(restarts), startsBudget/cost)))-first)
 
 	// Workers take whole starts while there are enough, and memory for them.
 	each := trifactor.Bytes[float32](s.net.size(), rank) + bytesPerEntry*float64(len(s.a.Index))

@@ -21,7 +21,7 @@ type communitiesCommand struct {
 	jsonFlag `group:"Output"`
 
 	NoRefine bool   `group:"Search" help:"Keep each node where the factorization put it."`
-	Restarts int    `group:"Search" placeholder:"N" help:"Random starts. Default: 10, or fewer on a large network."`
+	Restarts int    `group:"Search" placeholder:"N" help:"Random starts. Default: 10, or 100 with --no-refine; fewer on a large network."`
 	MaxIter  int    `group:"Search" placeholder:"N" help:"Iterations from each. Default: 100, or 500 with --no-refine."`
 	Seed     uint64 `group:"Search" placeholder:"S" help:"Selects the random numbers."`
 	Threads  int    `group:"Search" placeholder:"N" help:"Cores to use. Default: all."`

@@ -8,6 +8,8 @@ import (
 	"math"
 	"math/cmplx"
 	"slices"
+	"strconv"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -118,4 +120,17 @@ func rungeKutta(x []float64, h float64, rates func([]float64) []float64) {
 	for i := range x {
 		x[i] += h * (k1[i] + 2*k2[i] + 2*k3[i] + k4[i]) / 6
 	}
+}
+
+// Spell names groups of machines by their buses, as in "{30,37} {39}".
+func (s *System) Spell(groups [][]int) string {
+	var sets []string
+	for _, group := range groups {
+		var buses []string
+		for _, machine := range group {
+			buses = append(buses, strconv.Itoa(s.Machines[machine].Bus))
+		}
+		sets = append(sets, "{"+strings.Join(buses, ",")+"}")
+	}
+	return strings.Join(sets, " ")
 }

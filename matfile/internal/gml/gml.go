@@ -24,6 +24,7 @@ func Is(text []byte) bool {
 type item struct {
 	line                                    int
 	id, label, name, source, target, weight []byte
+	weightKey                               string
 }
 
 type parser struct {
@@ -32,7 +33,7 @@ type parser struct {
 	weightKeys []string // the first that an edge has gives its weight
 	ids        map[string]int32
 	waiting    []item // edges from the first that came before one of its nodes
-	weighted   bool
+	usedKey    string // of the last weight
 }
 
 // Read reads the only graph in a text. A node's name is its label, its name or
@@ -60,10 +61,10 @@ func Read(text []byte, weight string) (*table.Edges, error) {
 		return nil, err
 	case len(p.edges.From) == 0:
 		return nil, fault.Invalid("it holds no graph with edges")
-	case weight != "" && weight != table.NoWeight && !p.weighted:
+	case weight != "" && weight != table.NoWeight && p.usedKey == "":
 		return nil, fault.Invalid("no edge has the key %q", weight)
-	case p.weighted:
-		p.edges.Notes = append(p.edges.Notes, fmt.Sprintf("weights taken from the key %q", strings.Join(p.weightKeys, `" or "`)))
+	case p.usedKey != "":
+		p.edges.Notes = append(p.edges.Notes, fmt.Sprintf("weights taken from the key %q", p.usedKey))
 	}
 	return &p.edges, nil
 }
@@ -117,7 +118,7 @@ func (p *parser) item() (item, error) {
 		}
 		for i, name := range p.weightKeys[:rank] {
 			if is(key, name) {
-				it.weight, rank = value, i
+				it.weight, it.weightKey, rank = value, name, i
 			}
 		}
 		return p.skip(value)
@@ -151,6 +152,6 @@ func (p *parser) addEdge(it item) error {
 	if !ok {
 		return fault.Invalid("line %d: the edge's weight is %.40q, want a number; see --weight", it.line, it.weight)
 	}
-	p.weighted = true
+	p.usedKey = it.weightKey
 	return p.edges.Add(from, to, weight, it.line)
 }
