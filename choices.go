@@ -47,9 +47,11 @@ const (
 	InitNNDSVDar
 	// InitSVDAbs takes the absolute values of the singular vectors.
 	InitSVDAbs
+	// InitSPA takes the purest columns of V for W, and fits H to them.
+	InitSPA
 )
 
-var initNames = enum.Names[Init]{"auto", "random", "nndsvd", "nndsvda", "nndsvdar", "svd-abs"}
+var initNames = enum.Names[Init]{"auto", "random", "nndsvd", "nndsvda", "nndsvdar", "svd-abs", "spa"}
 
 func (i Init) String() string                   { return initNames.String(i) }
 func (i Init) MarshalText() ([]byte, error)     { return []byte(i.String()), nil }

@@ -8,7 +8,7 @@ import "gonum.org/v1/gonum/mat"
 // Components come largest first, by their part of the sum of WH, unless the fit
 // had given or frozen factors. Each column of W has Euclidean length 1 and H
 // carries the scale of V, except where that would change a frozen value or the
-// objective, as it would with penalties on both factors.
+// objective, as it would with penalties on both factors, and in [FitSeparable].
 type Model struct {
 	W *mat.Dense // m×r: the parts
 	H *mat.Dense // r×n: how much of each part each sample holds

@@ -75,4 +75,5 @@ const (
 	StopExact     = solvers.Exact     // WH equals V to rounding
 	StopMaxIter   = solvers.MaxIter   // the iteration limit was reached
 	StopCancelled = solvers.Cancelled // the context ended
+	StopDirect    = solvers.Direct    // the method has no iterations
 )

@@ -29,11 +29,14 @@ func (j *job[T]) start(ctx context.Context, p *solvers.Problem[T], restart int) 
 	case restart == 0 && init == InitAuto && j.oneSided():
 		p.X = j.constant(start.Typical(j.data, j.rank))
 	default:
-		if init = j.initFor(restart); init != InitRandom && !j.startFromSVD(ctx, p, init, key) {
-			init = InitRandom
+		made := false
+		if init = j.initFor(restart); init == InitSPA {
+			made = j.startFromSPA(ctx, p, key)
+		} else if init != InitRandom {
+			made = j.startFromSVD(ctx, p, init, key)
 		}
-		if init == InitRandom {
-			p.X = start.Random(p.Machine, j.data, j.rank, key)
+		if !made {
+			init, p.X = InitRandom, start.Random(p.Machine, j.data, j.rank, key)
 		}
 	}
 	for _, side := range pass.Sides {

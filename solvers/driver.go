@@ -46,9 +46,10 @@ const (
 	Tolerance
 	Exact
 	Cancelled
+	Direct
 )
 
-var stopNames = enum.Names[Stop]{"max-iter", "tolerance", "exact", "cancelled"}
+var stopNames = enum.Names[Stop]{"max-iter", "tolerance", "exact", "cancelled", "direct"}
 
 func (s Stop) String() string                   { return stopNames.String(s) }
 func (s Stop) MarshalText() ([]byte, error)     { return []byte(s.String()), nil }

@@ -21,6 +21,8 @@ type inputFlags struct {
 	tableFlags
 	ImageShape imageShape `placeholder:"HxW" help:"Each sample is a picture of this height and width, row by row."`
 	Precision  int        `placeholder:"32|64" help:"Bits to compute with. Default: 32 for float32 and float16 files, else 64."`
+
+	lazy bool // leaves a large .npy on disk, as an oracle
 }
 
 // tableFlags settle what a file leaves open.
@@ -82,7 +84,7 @@ func (f *inputFlags) read(c *console, path string) (*input, error) {
 
 func (f *inputFlags) fileOptions() matfile.Options {
 	opts := f.tableOptions()
-	opts.Precision = f.Precision
+	opts.Precision, opts.Lazy = f.Precision, f.lazy
 	return opts
 }
 

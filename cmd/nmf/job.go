@@ -10,6 +10,7 @@ import (
 	"github.com/nmf/nmf/internal/report"
 	"github.com/nmf/nmf/internal/resultdir"
 	"github.com/nmf/nmf/matfile/npy"
+	"github.com/nmf/nmf/matrix"
 )
 
 // A job is a call of the library that makes a model of in.v.
@@ -20,6 +21,8 @@ type job struct {
 	fit    func(context.Context, nmf.Options) (*nmf.Model, error)
 	// files, if set, returns more files for the result.
 	files func(*nmf.Model) []resultdir.File
+	// summarize, if set, prints the model in place of the usual summary.
+	summarize func(*console, *nmf.Model)
 	// onInterrupt tells the user how to go on from an interrupted result.
 	onInterrupt string
 }
@@ -38,7 +41,10 @@ func (f *outputFlags) produce(c *console, j job) error {
 	if model == nil || fitErr != nil && ctx.Err() == nil {
 		return j.in.locate(fitErr)
 	}
-	summarize(c, j.in.label(model))
+	if j.summarize == nil {
+		j.summarize = summarize
+	}
+	j.summarize(c, j.in.label(model))
 	var attachments []nmf.Attachment
 	var names []string
 	for _, file := range j.companions(model) {
@@ -61,15 +67,15 @@ func (interrupted) Unwrap() error   { return context.Canceled }
 
 // companions returns what a result holds besides the model.
 func (j *job) companions(m *nmf.Model) []resultdir.File {
-	files := []resultdir.File{
-		{Name: sourceFile, Write: j.source.write},
-		{Name: errorsFile, Write: func(w io.Writer) error {
+	files := []resultdir.File{{Name: sourceFile, Write: j.source.write}}
+	if !matrix.IsOracle(j.in.v) { // the errors take a pass over all of V
+		files = append(files, resultdir.File{Name: errorsFile, Write: func(w io.Writer) error {
 			residuals, lengths, err := m.SampleErrors(j.in.v, j.opts)
 			if err != nil {
 				return err
 			}
 			return npy.WriteValues(w, []int{2, len(lengths)}, append(residuals, lengths...))
-		}},
+		}})
 	}
 	if m.Features != nil || m.Samples != nil {
 		components := report.ComponentNames(m.Rank())

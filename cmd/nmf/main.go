@@ -18,12 +18,14 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/solvers/separable"
 )
 
 // commands lists the subcommands in the order of the help.
 type commands struct {
 	Fit         fitCommand         `cmd:"" help:"Factorize a matrix."`
 	Transform   transformCommand   `cmd:"" help:"Express new data in the components of a saved model."`
+	Separable   separableCommand   `cmd:"" help:"Find the pure columns of a matrix, reading little of it."`
 	Report      reportCommand      `cmd:"" help:"Draw a result as one HTML page."`
 	Reconstruct reconstructCommand `cmd:"" help:"Write WH, a part of it, or a mask."`
 	Match       matchCommand       `cmd:"" help:"Pair the components of two results."`
@@ -72,7 +74,7 @@ func run(c *console, args []string) (status int) {
 		kong.Exit(func(status int) { panic(exit(status)) }),
 		kong.WithHyphenPrefixedParameters(true),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, WrapUpperBound: 110}),
-		kong.Vars{"version": "nmf " + version(), "solvers": choices[nmf.Solver](), "inits": choices[nmf.Init]()},
+		kong.Vars{"version": "nmf " + version(), "solvers": choices[nmf.Solver](), "inits": choices[nmf.Init](), "separableMethods": choices[separable.Method]()},
 	)
 	if len(args) == 0 || args[0] == "help" {
 		args = slices.Concat(args[min(1, len(args)):], []string{"--help"})

@@ -114,6 +114,9 @@ func facts(m *nmf.Model) []fact {
 		{"Computed in", fmt.Sprintf("float%d, %v kernels", r.Precision, r.Backend)},
 		{"Time", fmt.Sprintf("%.3g s", r.Seconds)},
 	}
+	if columns, ok := m.Details["columns"]; ok {
+		list[1] = fact{"Chosen columns", fmt.Sprintf("%v, by method %v", columns, m.Details["method"])}
+	}
 	for i, penalty := range []nmf.Penalty{o.PenaltyW, o.PenaltyH} {
 		if penalty != (nmf.Penalty{}) {
 			list = append(list, fact{"Penalty on " + "WH"[i:i+1], fmt.Sprintf("L1 %g, L2 %g", penalty.L1, penalty.L2)})

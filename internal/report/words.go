@@ -38,6 +38,8 @@ func Ending(r *nmf.Report) string {
 		return "Converged after " + after
 	case nmf.StopExact:
 		return "Fitted exactly after " + after
+	case nmf.StopDirect:
+		return "Found without iterating"
 	case nmf.StopCancelled:
 		return "Interrupted after " + after
 	}

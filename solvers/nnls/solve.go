@@ -49,7 +49,7 @@ func solve[T kernels.Float](ctx context.Context, a, b mat.Matrix, opts Options) 
 	if !ok {
 		return nil, explainNotFinite(a, b)
 	}
-	data, err := j.dataOf(b)
+	data, err := pass.NewUnchecked(j.Machine, b) // any entry that is not finite shows in A'B
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrShape, err)
 	}
@@ -102,22 +102,6 @@ func (j *job[T]) unitColumns(a mat.Matrix) (kernels.Mat[T], bool) {
 		j.lengths[k] = largest * length
 	}
 	return columns, true
-}
-
-// dataOf returns b for a pass. It is not checked here, since any entry that is
-// not finite shows in A'B.
-func (j *job[T]) dataOf(b mat.Matrix) (*pass.Data[T], error) {
-	major := map[bool]pass.Side{false: pass.W, true: pass.H}
-	if !matrix.IsSparse(b) {
-		lines, byColumns := matrix.AsDense[T](b).Lines()
-		return pass.NewDense(lines, major[byColumns], kernels.Summary{}), nil
-	}
-	sparse, err := matrix.AsSparse[T](b)
-	if err != nil {
-		return nil, err
-	}
-	lines, byColumns := sparse.Lines()
-	return pass.NewSparse(j.Machine, lines, major[byColumns], kernels.Summary{}), nil
 }
 
 // coldSweeps guesses the positive entries well enough that most right-hand

@@ -20,7 +20,7 @@ type Options struct {
 	// KeepNegatives leaves the negative entries of the chosen columns in W.
 	KeepNegatives bool
 
-	// Iterations is the number that [Rank2Alternating] runs. 0 means 200.
+	// Iterations is the number that [Rank2Alternating] runs.
 	Iterations int
 
 	// Seed selects the first columns that are tried, and the sampled entries.
@@ -97,8 +97,10 @@ func (s Scaling) MarshalText() ([]byte, error)     { return []byte(s.String()), 
 func (s *Scaling) UnmarshalText(text []byte) error { return scalingNames.Parse(s, text) }
 
 const (
-	defaultIterations = 200
-	maxThreads        = 1 << 12
+	// DefaultIterations is the number where [Options.Iterations] is 0.
+	DefaultIterations = 200
+
+	maxThreads = 1 << 12
 
 	// fewEntries is the size up to which SPA on a stored V takes milliseconds.
 	fewEntries = 1 << 22

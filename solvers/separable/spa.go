@@ -18,12 +18,12 @@ func (j *job) spa() *fit {
 }
 
 // Start returns W' and H of SPA on a complete V, as a start for the solvers.
-// Both scale with the root of the scale of V. Components beyond the independent
-// columns of V are zero.
-func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data[T], rank int) ([2]kernels.Mat[T], error) {
+// Both scale with the root of the scale of V. Components beyond those found are
+// zero. It serves package nmf, and is not part of the API.
+func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data[T], rank int) (x [2]kernels.Mat[T], found int, err error) {
 	t := newTable(ctx, m, d, negligible(pass.Size[T]() == 4))
 	columns, h := t.refit(t.pick(rank, ScaleBySums))
-	x := [2]kernels.Mat[T]{kernels.NewMat[T](rank, d.Len[pass.W]), kernels.NewMat[T](rank, d.Len[pass.H])}
+	x = [2]kernels.Mat[T]{kernels.NewMat[T](rank, d.Len[pass.W]), kernels.NewMat[T](rank, d.Len[pass.H])}
 	column := make([]float64, d.Len[pass.W])
 	for k, at := range columns {
 		d.Column(column, at)
@@ -36,7 +36,7 @@ func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data
 			x[pass.H].Row(k)[i] = T(v * balance)
 		}
 	}
-	return x, ctx.Err()
+	return x, len(columns), ctx.Err()
 }
 
 // wide returns the kernels for float64.
