@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf/internal/enum"
+	"github.com/nmf/nmf/internal/pick"
 	"github.com/nmf/nmf/matrix"
 )
 
@@ -87,9 +88,9 @@ func (m *Model) align(names []string, absent Absent, columns bool) (*Alignment, 
 	}
 	part := *m
 	if columns {
-		part.H, part.Samples = mat.DenseCopyOf(pickDense(matrix.AsDense[float64](m.H.T()), kept).T()), keptNames
+		part.H, part.Samples = mat.DenseCopyOf(pick.DenseRows(matrix.AsDense[float64](m.H.T()), kept).T()), keptNames
 	} else {
-		part.W, part.Features, part.ImageShape = mat.DenseCopyOf(pickDense(matrix.AsDense[float64](m.W), kept)), keptNames, nil
+		part.W, part.Features, part.ImageShape = mat.DenseCopyOf(pick.DenseRows(matrix.AsDense[float64](m.W), kept)), keptNames, nil
 	}
 	a.Model = &part
 	return a, nil
@@ -143,7 +144,7 @@ func (a *Alignment) Apply(v mat.Matrix) (mat.Matrix, error) {
 	if a.from == nil {
 		return v, nil
 	}
-	picked, err := pickRows(lines, a.from)
+	picked, err := pick.Rows(lines, a.from)
 	if err == nil && a.columns {
 		picked = picked.T()
 	}
