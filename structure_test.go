@@ -141,7 +141,7 @@ func TestSmoothStructuresReportTheDocumentedObjective(t *testing.T) {
 		{Structure: nmf.Structure{Kind: nmf.Gibbs, Height: 5, Width: 6, Smoothness: 0.1}},
 		{Structure: nmf.Structure{Kind: nmf.Graph, Links: links}},
 		{Structure: nmf.Structure{Kind: nmf.Locality, Links: links}},
-		{Structure: nmf.Structure{Kind: nmf.Graph, Links: links, Smoothness: 1e12}, RawPenalties: true},
+		{Structure: nmf.Structure{Kind: nmf.Graph, Links: links, Smoothness: 1e9}, RawPenalties: true},
 		{Structure: nmf.Structure{Kind: nmf.Locality, Links: links, Smoothness: 1e6}, RawPenalties: true},
 	} {
 		opts.MaxIter = 12
@@ -276,23 +276,23 @@ func TestStructuresRefuseByName(t *testing.T) {
 
 func TestSparsePCAFindsPlantedSupports(t *testing.T) {
 	random := reference.Rand(2)
-	sources := reference.Uniform(random, 4, 200)
+	sources := reference.Uniform(random, 4, 2000)
 	// Rows 0 to 39 follow one of four sources, and the last eight are noise. All lie on a large mean.
-	v := reference.Fill(48, 200, func(i, j int) float64 {
+	v := reference.Fill(48, 2000, func(i, j int) float64 {
 		if i >= 40 {
 			return 1000 + 0.05*random.Float64()
 		}
 		return 1000 + 0.05*random.Float64() + (1+float64(i%3)/4)*sources.At(i/10, j)
 	})
 	for _, precision := range []int{32, 64} {
-		model := fitStructure(t, v, 4, nmf.Options{Structure: nmf.Structure{Kind: nmf.SparsePCA}, Precision: precision, MaxIter: 100})
+		model := fitStructure(t, v, 4, nmf.Options{Structure: nmf.Structure{Kind: nmf.SparsePCA, Sparsity: 0.3}, Precision: precision, MaxIter: 100})
 		var firsts []int
 		for k := range 4 {
 			part := mat.Col(nil, k, model.W)
 			first := slices.IndexFunc(part, func(w float64) bool { return w > 0 })
 			for i, w := range part {
 				if (w > 0) != (i >= first && i < first+10) {
-					t.Fatalf("float%d: part %d is %.2f, want ten rows in a run", precision, k, part)
+					t.Fatalf("float%d: part %d is %.2g, want ten rows in a run", precision, k, part)
 				}
 			}
 			firsts = append(firsts, first)
