@@ -151,5 +151,22 @@ func (r *Rule[T]) load(block pass.Block[T], b kernels.Mat[T]) *tile[T] {
 	if frozen := &r.Frozen[block.Side]; frozen.Known.Rows > 0 {
 		t.removeFrozen(frozen, block.Lo)
 	}
+	if !r.method.Exact() {
+		zeroUnwanted(t.mat(t.x), t.mat(t.b), block.X.Cols)
+	}
 	return t
+}
+
+// zeroUnwanted clears each of the first columns of x whose b has no positive
+// entry. That is its solution, which an iterative method would only approach.
+func zeroUnwanted[T kernels.Float](x, b kernels.Mat[T], columns int) {
+	for j := range columns {
+		k := 0
+		for k < b.Rows && b.Data[k*b.Stride+j] <= 0 {
+			k++
+		}
+		for l := 0; k == b.Rows && l < x.Rows; l++ {
+			x.Row(l)[j] = 0
+		}
+	}
 }
