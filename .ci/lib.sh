@@ -25,5 +25,5 @@ need_peers() {
 # test_numerics FLAG... runs the short tests of the packages whose results depend
 # on the back end, without the data sets and the peers.
 test_numerics() {
-	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off "$@" . ./kernels/... ./solvers/... ./internal/pass/...
+	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./internal/conformance ./fuzz/...
 }
