@@ -1,35 +1,52 @@
-// Race times this library against its peers and prints Markdown tables.
+// Race times this library against its peers and prints the results as Markdown.
 //
-//	NMF_DATA=folder go run ./bench/race [flags]
+//	NMF_DATA=folder go run ./bench/race -chart race.svg > race.md
+//	go run ./bench/race -set sweep
 //
 // It installs the peers with micromamba, unless NMF_PEERS names an environment
 // that has them. Run it from the repository's root, on an idle machine.
 // GOMAXPROCS sets the threads of both sides, and NMF_BACKEND caps our back end.
+// No figure is kept from one run to the next.
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/nmf/nmf/bench/internal/harness"
 )
 
 // parts are the tables that can be asked for.
 var parts = map[string]func(*race) error{
-	"find":     (*race).findTargets,
-	"target":   (*race).toTarget,
-	"mu":       (*race).perIteration,
-	"defaults": (*race).defaults,
-	"memory":   (*race).memory,
+	"target":    (*race).toTarget,
+	"mu":        (*race).perIteration,
+	"defaults":  (*race).defaults,
+	"transform": (*race).transform,
+	"coder":     (*race).coder,
+	"online":    (*race).online,
+	"observed":  (*race).observed,
+	"memory":    (*race).memory,
+	"sweep":     (*race).sweep,
 }
 
-var sets = map[string][]harness.Case{"race": harness.RaceCases, "held-out": harness.HeldOutCases, "sweep": harness.SweepCases()}
+const raceParts = "target,mu,defaults,transform,coder,online,observed,memory"
+
+// sets are the lists of cases, with the parts and starts that each has by default.
+var sets = map[string]struct {
+	cases  []harness.Case
+	parts  string
+	starts int
+}{
+	"race":     {harness.RaceCases, raceParts, 5},
+	"held-out": {harness.HeldOutCases, raceParts, 5},
+	"sweep":    {harness.SweepCases(), "sweep", 1},
+}
 
 func main() {
 	if err := run(); err != nil {
@@ -40,55 +57,49 @@ func main() {
 
 func run() (err error) {
 	r := &race{out: os.Stdout}
-	partNames := strings.Join(slices.Sorted(maps.Keys(parts)), ", ")
 	caseList := flag.String("cases", "all", "the cases to run, separated by commas: names, shell patterns, frobenius, beta or all")
-	set := flag.String("set", "race", "where the cases come from: race, held-out (other data, ranks and transposes) or sweep (shapes, ranks, densities)")
-	partList := flag.String("parts", "target,mu,defaults,memory", "the tables to print, from "+partNames+"; find times nothing and only caches the targets")
+	setName := flag.String("set", "race", "where the cases come from: race, held-out (other data, ranks and transposes) or sweep (shapes, ranks, densities, conditions)")
+	partList := flag.String("parts", "", "the tables to print (default "+raceParts+", or sweep for that set)")
 	profile := flag.String("cpuprofile", "", "afterwards run our side again, and write its CPU profile, tagged by case, to this `file`")
-	flag.IntVar(&r.starts, "starts", 5, "the number of random starts")
-	flag.BoolVar(&r.reuse, "reuse", false, "take the peer's times from an earlier run, and time only our side")
-	flag.BoolVar(&r.busy, "busy", false, "run beside a process that keeps one core busy")
+	flag.StringVar(&r.chart, "chart", "", "draw the part target in this .svg or .png `file`")
+	flag.IntVar(&r.starts, "starts", 0, "the number of random starts (default 5, or 1 for the sweep)")
 	flag.Parse()
-	if r.starts < 1 {
+	set, ok := sets[*setName]
+	if !ok {
+		return fmt.Errorf("-set is %q, want race, held-out or sweep", *setName)
+	}
+	if r.starts = cmp.Or(r.starts, set.starts); r.starts < 1 {
 		return fmt.Errorf("-starts is %d, want at least 1", r.starts)
 	}
-	if sets[*set] == nil {
-		return fmt.Errorf("-set is %q, want race, held-out or sweep", *set)
-	}
-	r.sweep = *set == "sweep"
-	if r.cases, err = harness.Pick(sets[*set], *caseList); err != nil {
+	if r.cases, err = harness.Pick(set.cases, *caseList); err != nil {
 		return err
 	}
-	var chosen []func(*race) error
-	for name := range strings.SplitSeq(*partList, ",") {
+	chosen := strings.Split(cmp.Or(*partList, set.parts), ",")
+	for _, name := range chosen {
 		if parts[name] == nil {
-			return fmt.Errorf("part is %q, want one of %s", name, partNames)
+			return fmt.Errorf("part is %q, want some of %s,sweep", name, raceParts)
 		}
-		chosen = append(chosen, parts[name])
+	}
+	if r.chart != "" && !slices.Contains(chosen, "target") {
+		return errors.New("-chart needs the part target")
+	}
+	if *profile != "" {
+		r.timed = map[string][]func() error{}
 	}
 
-	defer func() { err = errors.Join(err, r.close()) }()
 	if err := r.open(); err != nil {
 		return err
 	}
-	if r.busy {
-		// The loop ends by itself if this program is killed.
-		spinner := exec.Command("sh", "-c", `while kill -0 "$PPID"; do :; done`)
-		if err := spinner.Start(); err != nil {
-			return err
+	defer func() { err = errors.Join(err, r.scikit.Close()) }()
+	for _, name := range chosen {
+		began := time.Now()
+		if failure := parts[name](r); failure != nil { // the other parts are still worth having
+			err = errors.Join(err, fmt.Errorf("%s: %w", name, failure))
 		}
-		defer func() { err = errors.Join(err, spinner.Process.Kill()) }()
+		fmt.Fprintf(os.Stderr, "race: %s took %.0f s\n", name, time.Since(began).Seconds())
 	}
-	for _, part := range chosen {
-		if err := part(r); err != nil {
-			return err
-		}
-	}
-	if r.estimated {
-		fmt.Fprintln(r.out, "\nSome of the peer's times are estimates, scaled by the iterations from another run of the same case.")
-	}
-	if *profile != "" {
+	if err == nil && *profile != "" {
 		return r.writeProfile(*profile)
 	}
-	return nil
+	return err
 }

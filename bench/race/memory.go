@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/nmf/nmf"
@@ -21,8 +20,9 @@ const (
 // That bounds its peak beyond V from above.
 func (r *race) memory() error {
 	table := harness.NewTable(r.out, "Peak memory beyond V and a sparse V's transpose", "Case", "Factors", "At most", "Copies of the factors", "Share of the allowance")
-	return r.each(func(p *problem) (err error) {
-		bytes := reference.Allocated(func() { _, err = nmf.Fit(context.Background(), p.v, p.Rank, nmf.Options{Loss: p.Loss}) })
+	defer r.explain("All that a default fit allocates, which bounds its peak. The allowance is %d copies of the factors plus %s.", allowedCopies, memory.Size(allowedBytes))
+	return r.each(r.cases, func(p *problem) (err error) {
+		bytes := reference.Allocated(func() { _, err = p.fit(nmf.Options{}) })
 		if err != nil {
 			return err
 		}

@@ -39,8 +39,11 @@ var (
 	samson = Data("hyperspectral/samson.npy")
 
 	// MovieLens is a sparse matrix of ratings, films by users.
-	MovieLens = Data("ratings/movielens.mtx.gz")
+	MovieLens = Data(MovieLensFile)
 )
+
+// MovieLensFile is the file of [MovieLens] in the folder that NMF_DATA names.
+const MovieLensFile = "ratings/movielens.mtx.gz"
 
 // RaceCases are the cases of the published figures.
 var RaceCases = []Case{

@@ -39,13 +39,32 @@ func (s Scikit) About() (about About, err error) {
 // Iterate runs exactly that many iterations from w and h: of solver "mu" for
 // [nmf.MU] or a loss other than Frobenius, and otherwise of "cd".
 func (s Scikit) Iterate(v, w, h mat.Matrix, loss nmf.Loss, solver nmf.Solver, iterations int) (PeerFit, error) {
+	return s.run("fit", fromStart(v, w, h, loss, solver, iterations))
+}
+
+// Trace is [Scikit.Iterate] that keeps every iteration's factors for
+// [Scikit.State]. It returns the time so far after 0, 1, 2... iterations.
+func (s Scikit) Trace(v, w, h mat.Matrix, loss nmf.Loss, solver nmf.Solver, iterations int) (seconds []float64, err error) {
+	err = s.Call("trace", fromStart(v, w, h, loss, solver, iterations), &seconds)
+	return seconds, err
+}
+
+// State returns the factors of the last [Scikit.Trace] after that many iterations.
+func (s Scikit) State(iterations int) (PeerFit, error) {
+	return s.run("state", Args{"iterations": iterations})
+}
+
+// Limit sets the number of threads of later calls.
+func (s Scikit) Limit(threads int) error { return s.Call("limit", Args{"threads": threads}, new(any)) }
+
+func fromStart(v, w, h mat.Matrix, loss nmf.Loss, solver nmf.Solver, iterations int) Args {
 	_, rank := w.Dims()
 	custom := settings(rank, loss)
 	custom["init"], custom["tol"], custom["max_iter"] = "custom", 0, iterations
 	if solver == nmf.MU {
 		custom["solver"] = "mu"
 	}
-	return s.run("fit", Args{"v": v, "w": w, "h": h, "settings": custom})
+	return Args{"v": v, "w": w, "h": h, "settings": custom}
 }
 
 // Fit runs NMF with its defaults.

@@ -4,7 +4,12 @@ import (
 	"fmt"
 	"math"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/reference"
+	"github.com/nmf/nmf/kernels"
+	"github.com/nmf/nmf/matrix"
 )
 
 // SweepCases returns made-up cases that vary one thing at a time. A name begins
@@ -20,9 +25,8 @@ func SweepCases() []Case {
 	for _, side := range []int{20, 50, 128, 300, 1024, 3000} {
 		add(fmt.Sprint("square-", side), 6, lowRank(side, side, 10), true)
 	}
-	for _, side := range []int{8192, 20000} {
-		add(fmt.Sprint("huge-", side), 6, lowRank(side, side, 10), false)
-	}
+	add("huge-8192", 6, huge[float64](8192), false)
+	add("huge-20000-32", 6, huge[float32](20000), false)
 	for _, shape := range [][2]int{{500, 20}, {20000, 20}, {20000, 200}} {
 		long, short := shape[0], shape[1]
 		add(fmt.Sprintf("tall-%dx%d", long, short), 6, lowRank(long, short, 10), true)
@@ -40,4 +44,24 @@ func SweepCases() []Case {
 		add(fmt.Sprint("density-", point.percent), 10, counts(point.side, point.side, 15, int(events)), true)
 	}
 	return cases
+}
+
+// huge returns the source of a noisy square matrix of rank 10, made in place.
+func huge[T kernels.Float](side int) Source {
+	return func() (mat.Matrix, error) {
+		set, err := kernels.For[T](kernels.Auto)
+		if err != nil {
+			return nil, err
+		}
+		rng, v := reference.Rand(1), kernels.NewMat[T](side, side)
+		factor := func(rows, cols int) kernels.Mat[T] {
+			lines, _ := matrix.AsDense[T](reference.Map(reference.Uniform(rng, rows, cols), func(x float64) float64 { return x * x * x })).Lines()
+			return lines
+		}
+		set.Mul(v, factor(side, 10), factor(10, side), kernels.Store)
+		for i := range v.Data {
+			v.Data[i] *= T(0.7 + 0.6*rng.Float32())
+		}
+		return matrix.FromLines(v, false), nil
+	}
 }
