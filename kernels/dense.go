@@ -41,19 +41,27 @@ const (
 )
 
 // Mul computes C ∘= A·B.
-func (s *Set[T]) Mul(c, a, b Mat[T], mode Mode) {
+func (s *Set[T]) Mul(c, a, b Mat[T], mode Mode) { s.mul(&c, &a, &b, mode, nil) }
+
+func (s *Set[T]) mul(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 	c.check("Mul: c", a.Rows, b.Cols)
 	a.check("Mul: a", c.Rows, b.Rows)
 	b.check("Mul: b", a.Cols, c.Cols)
-	s.mul(&c, a.Data, a.Stride, 1, &b, mode)
+	if !trivial(c, b.Rows, mode) {
+		s.mulBlocks(&abi.Product[T]{A: a.Data, AStride: a.Stride, AStep: 1, Mode: int(mode)}, c, b, mulDepth, next)
+	}
 }
 
 // MulAT computes C ∘= A'·B.
-func (s *Set[T]) MulAT(c, a, b Mat[T], mode Mode) {
+func (s *Set[T]) MulAT(c, a, b Mat[T], mode Mode) { s.mulAT(&c, &a, &b, mode, nil) }
+
+func (s *Set[T]) mulAT(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 	c.check("MulAT: c", a.Cols, b.Cols)
 	a.check("MulAT: a", b.Rows, c.Rows)
 	b.check("MulAT: b", a.Rows, c.Cols)
-	s.mul(&c, a.Data, 1, a.Stride, &b, mode)
+	if !trivial(c, b.Rows, mode) {
+		s.mulBlocks(&abi.Product[T]{A: a.Data, AStride: 1, AStep: a.Stride, Mode: int(mode)}, c, b, mulDepth, next)
+	}
 }
 
 // trivial checks mode, and completes a product that has no entries or no terms.
@@ -68,38 +76,45 @@ func trivial[T Float](c *Mat[T], depth int, mode Mode) bool {
 	return depth == 0
 }
 
-// mul computes C ∘= A·B, where A[i,k] is a[i*aStride+k*aStep].
-func (s *Set[T]) mul(c *Mat[T], a []T, aStride, aStep int, b *Mat[T], mode Mode) {
-	if trivial(c, b.Rows, mode) {
-		return
+// mulBlocks covers C with strips, for each block of B of at most depth rows. On
+// entry p has the mode, A and, to divide, V. Without a next matrix to prefetch, a
+// large B is prefetched itself, a block ahead.
+func (s *Set[T]) mulBlocks(p *abi.Product[T], c, b *Mat[T], depth int, next *Mat[T]) {
+	a, v, mode := p.A, p.V, Mode(p.Mode)
+	p.CStride, p.BStride = c.Stride, b.Stride
+	tiles := func(cols int) int { return ceilDiv(c.Rows, s.table.MulRows) * ceilDiv(cols, max(s.table.MulCols, 1)) }
+	if next != nil {
+		p.Prefetch = next.prefetchOver(tiles(c.Cols), b.Rows)
 	}
-	p := abi.Product[T]{CStride: c.Stride, AStride: aStride, AStep: aStep, BStride: b.Stride}
 	for k := 0; k < b.Rows; k += p.K {
-		p.K, p.Mode = evenPart(b.Rows-k, mulDepth), mode.at(k)
-		s.mulBlocks(&p, c, a[k*aStep:], b.from(k, 0), nil)
-	}
-}
-
-// mulBlocks covers C with strips of depth p.K. Only Divide has a v.
-func (s *Set[T]) mulBlocks(p *abi.Product[T], c *Mat[T], a, b, v []T) {
-	strip := *p
-	width := blockBytes / sizeOf[T]() / max(p.K, 16)
-	for j := 0; j < c.Cols; j += strip.N {
-		strip.N, strip.B = evenPartOf(panelBytes/sizeOf[T](), c.Cols-j, width), b[j:]
-		for i := 0; i < c.Rows; i += strip.M {
-			strip.M = evenPart(c.Rows-i, s.table.MulRows)
-			strip.C, strip.A = c.from(i, j), a[i*p.AStride:]
-			if v != nil {
-				strip.V = v[i*p.VStride+j:]
+		p.K, p.Mode = evenPart(b.Rows-k, depth), mode.at(k)
+		width := blockBytes / sizeOf[T]() / max(p.K, 16)
+		for j := 0; j < c.Cols; j += p.N {
+			p.N, p.B = evenPartOf(panelBytes/sizeOf[T](), c.Cols-j, width), b.from(k, j)
+			if next == nil && b.cold() {
+				ahead := b.block(k, j+p.N, p.K, p.N)
+				if ahead.Cols == 0 {
+					ahead = b.block(k+p.K, 0, p.K, width)
+				}
+				p.Prefetch = ahead.prefetchOver(tiles(p.N), p.K)
 			}
-			run(s.table.Mul, &strip)
+			for i := 0; i < c.Rows; i += p.M {
+				p.M = evenPart(c.Rows-i, s.table.MulRows)
+				p.C, p.A = c.from(i, j), a[i*p.AStride+k*p.AStep:]
+				if v != nil {
+					p.V = v[i*p.VStride+j:]
+				}
+				run(s.table.Mul, p)
+			}
 		}
 	}
 }
 
 // Quotient computes C = V / max(A'·B, floor), entry by entry. The product is
 // divided in registers and never stored.
-func (s *Set[T]) Quotient(c, v, a, b Mat[T], floor T) {
+func (s *Set[T]) Quotient(c, v, a, b Mat[T], floor T) { s.quotient(&c, &v, &a, &b, floor, nil) }
+
+func (s *Set[T]) quotient(c, v, a, b *Mat[T], floor T, next *Mat[T]) {
 	c.check("Quotient: c", a.Cols, b.Cols)
 	v.check("Quotient: v", c.Rows, c.Cols)
 	a.check("Quotient: a", b.Rows, c.Rows)
@@ -107,25 +122,24 @@ func (s *Set[T]) Quotient(c, v, a, b Mat[T], floor T) {
 	switch {
 	case c.Rows == 0 || c.Cols == 0:
 	case b.Rows == 0 || b.Rows > 4*mulDepth:
-		s.mul(&c, a.Data, 1, a.Stride, &b, Store)
+		s.mulAT(c, a, b, Store, next)
 		for i := range c.Rows {
 			s.divide(c.Row(i), v.Row(i), floor)
 		}
 	default:
-		p := abi.Product[T]{
-			CStride: c.Stride, AStride: 1, AStep: a.Stride, BStride: b.Stride, VStride: v.Stride,
-			K: b.Rows, Mode: abi.Divide, Floor: float64(floor),
-		}
-		s.mulBlocks(&p, &c, a.Data, b.Data, v.Data)
+		p := abi.Product[T]{A: a.Data, AStride: 1, AStep: a.Stride, V: v.Data, VStride: v.Stride, Mode: abi.Divide, Floor: float64(floor)}
+		s.mulBlocks(&p, c, b, b.Rows, next)
 	}
 }
 
 // MulBT computes C ∘= A·B'.
-func (s *Set[T]) MulBT(c, a, b Mat[T], mode Mode) {
+func (s *Set[T]) MulBT(c, a, b Mat[T], mode Mode) { s.mulBT(&c, &a, &b, mode, nil) }
+
+func (s *Set[T]) mulBT(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 	c.check("MulBT: c", a.Rows, b.Rows)
 	a.check("MulBT: a", c.Rows, b.Cols)
 	b.check("MulBT: b", c.Cols, a.Cols)
-	s.mulBT(&c, &a, &b, mode, false)
+	s.dotBlocks(c, a, b, mode, false, next)
 }
 
 // Gram computes Q ∘= X·X'. It reads only the lower triangle of Q, and leaves Q
@@ -133,7 +147,7 @@ func (s *Set[T]) MulBT(c, a, b Mat[T], mode Mode) {
 func (s *Set[T]) Gram(q, x Mat[T], mode Mode) {
 	q.check("Gram: q", x.Rows, x.Rows)
 	x.check("Gram: x", q.Rows, x.Cols)
-	s.mulBT(&q, &x, &x, mode, true)
+	s.dotBlocks(&q, &x, &x, mode, true, nil)
 	for i := range q.Rows {
 		for j, below := range q.Row(i)[:i] {
 			q.Data[j*q.Stride+i] = below
@@ -141,18 +155,31 @@ func (s *Set[T]) Gram(q, x Mat[T], mode Mode) {
 	}
 }
 
-// mulBT computes C ∘= A·B', or if lower is set, at least its lower triangle.
-func (s *Set[T]) mulBT(c, a, b *Mat[T], mode Mode, lower bool) {
+// dotBlocks computes C ∘= A·B', or if lower is set, at least its lower triangle.
+// It prefetches as mulBlocks does.
+func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, lower bool, next *Mat[T]) {
 	if trivial(c, a.Cols, mode) {
 		return
 	}
 	size := sizeOf[T]()
 	p := abi.Product[T]{CStride: c.Stride, AStride: a.Stride, BStride: b.Stride}
+	tiles := func(cols int) int { return ceilDiv(c.Rows, s.table.MulBTRows) * ceilDiv(cols, dotCols) }
+	steps := func(depth int) int { return (depth - 1) / s.table.Lanes }
+	if next != nil {
+		p.Prefetch = next.prefetchOver(tiles(c.Cols), steps(a.Cols))
+	}
 	for k := 0; k < a.Cols; k += p.K {
 		p.K, p.Mode = evenPartOf(cacheLine/size, a.Cols-k, dotDepthBytes/size), mode.at(k)
 		for j, width := 0, 0; j < c.Cols; j += width {
 			width = evenPartOf(dotCols, c.Cols-j, blockBytes/max(p.K*size, cacheLine))
 			p.B = b.from(j, k)
+			if next == nil && b.cold() {
+				ahead := b.block(j+width, k, width, p.K)
+				if ahead.Rows == 0 {
+					ahead = b.block(0, k+p.K, width, p.K)
+				}
+				p.Prefetch = ahead.prefetchOver(tiles(width), steps(p.K))
+			}
 			for i := 0; i < c.Rows; i += p.M {
 				p.M, p.N = evenPart(c.Rows-i, s.table.MulBTRows), width
 				if lower {

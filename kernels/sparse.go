@@ -60,6 +60,9 @@ func (s *Set[T]) sample(dst []T, a *CSR[T], x, y *Mat[T], divide bool, floor T) 
 	var whole [2]int
 	for at := (sparsePiece{}); a.advance(&at, max(1, sparseWork/(1+x.Cols/s.table.Lanes))); {
 		p.Ptr, p.Index, p.Values = at.offsets(a.Ptr, &whole), a.Index[at.first:at.end], dst[at.first:at.end]
+		if p.Soon = p.Values; divide {
+			p.Soon = a.Values[at.first:at.end]
+		}
 		switch {
 		case x.Cols == 0:
 			clear(p.Values)
@@ -74,7 +77,7 @@ func (s *Set[T]) sample(dst []T, a *CSR[T], x, y *Mat[T], divide bool, floor T) 
 			panic(a.fault())
 		}
 		if divide {
-			s.divide(p.Values, a.Values[at.first:at.end], floor)
+			s.divide(p.Values, p.Soon, floor)
 		}
 	}
 }

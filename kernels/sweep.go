@@ -7,6 +7,9 @@ import (
 	"github.com/nmf/nmf/kernels/internal/abi"
 )
 
+// sweepBytes is the part of X in a piece of a sweep. With B it stays in L1.
+const sweepBytes = 12 << 10
+
 // SweepPlan holds a Gram matrix in the form that [Set.Sweep] reads. Once
 // prepared, it can serve any number of concurrent sweeps on any back end.
 type SweepPlan[T Float] struct {
@@ -86,7 +89,7 @@ func (s *Set[T]) Sweep(x, b Mat[T], plan *SweepPlan[T], sweeps int) {
 	panel := panelBytes / sizeOf[T]()
 	passes := max(1, pieceWork*s.table.Lanes/(panel*plan.groupLen()))
 	rounds := min(sweeps, max(1, passes/len(plan.groups)))
-	width := panel * max(1, passes/len(plan.groups)/rounds)
+	width := panel * max(1, min(passes/len(plan.groups)/rounds, sweepBytes/panelBytes/plan.rank))
 	p := abi.Sweep[T]{XStride: x.Stride, BStride: b.Stride, Rank: plan.rank}
 	for j := 0; j < x.Cols; j += p.N {
 		p.X, p.B, p.N = x.Data[j:], b.Data[j:], min(width, x.Cols-j)

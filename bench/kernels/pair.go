@@ -9,6 +9,7 @@ import (
 
 	"github.com/nmf/nmf/bench/internal/harness"
 	"github.com/nmf/nmf/internal/kernelbench"
+	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/kernels"
 )
 
@@ -54,7 +55,7 @@ func pairRow[T kernels.Float](table *harness.Table, python *harness.Python, shap
 	if err != nil {
 		return err
 	}
-	v := kernels.Mat[T]{Rows: shape[0], Cols: shape[1], Stride: shape[1], Data: make([]T, shape[0]*shape[1])}
+	v := kernels.Mat[T]{Rows: shape[0], Cols: shape[1], Stride: shape[1], Data: memory.Make[T](shape[0] * shape[1])} // in large pages, like NumPy's
 	for i := range v.Data {
 		v.Data[i] = T(rand.Float64())
 	}

@@ -2,6 +2,23 @@ package kerneltest
 
 import "github.com/nmf/nmf/kernels"
 
+// denseProducts is what a set and its prefetcher share.
+type denseProducts[T kernels.Float] interface {
+	Mul(c, a, b kernels.Mat[T], mode kernels.Mode)
+	MulAT(c, a, b kernels.Mat[T], mode kernels.Mode)
+	MulBT(c, a, b kernels.Mat[T], mode kernels.Mode)
+	Quotient(c, v, a, b kernels.Mat[T], floor T)
+}
+
+// products is [trial.kernels], but half the time prefetches some other matrix.
+func (t *trial[T]) products() denseProducts[T] {
+	if pick(t, true, false) {
+		return t.kernels()
+	}
+	next := t.matrix(t.random.IntN(9), t.random.IntN(50), t.ordinary)
+	return t.kernels().Prefetching(next)
+}
+
 // product returns what a mode makes of c and the sum of n products.
 func (t *trial[T]) product(mode kernels.Mode, c float64, n int, factors func(k int) (a, b float64)) approx {
 	sign := 1.0
@@ -25,7 +42,7 @@ func mul[T kernels.Float](t *trial[T]) {
 	t.expect("c", c, func(i, j int) approx {
 		return t.product(mode, at(c, i, j), t.K, func(k int) (_, _ float64) { return at(a, i, k), at(b, k, j) })
 	})
-	t.kernels().Mul(c, a, b, mode)
+	t.products().Mul(c, a, b, mode)
 }
 
 func mulAT[T kernels.Float](t *trial[T]) {
@@ -33,7 +50,7 @@ func mulAT[T kernels.Float](t *trial[T]) {
 	t.expect("c", c, func(i, j int) approx {
 		return t.product(mode, at(c, i, j), t.K, func(k int) (_, _ float64) { return at(a, k, i), at(b, k, j) })
 	})
-	t.kernels().MulAT(c, a, b, mode)
+	t.products().MulAT(c, a, b, mode)
 }
 
 func mulBT[T kernels.Float](t *trial[T]) {
@@ -41,7 +58,7 @@ func mulBT[T kernels.Float](t *trial[T]) {
 	t.expect("c", c, func(i, j int) approx {
 		return t.product(mode, at(c, i, j), t.K, func(k int) (_, _ float64) { return at(a, i, k), at(b, j, k) })
 	})
-	t.kernels().MulBT(c, a, b, mode)
+	t.products().MulBT(c, a, b, mode)
 }
 
 func dotColumns[T kernels.Float](t *trial[T]) {
@@ -72,7 +89,7 @@ func quotient[T kernels.Float](t *trial[T]) {
 		p := t.product(kernels.Store, 0, t.K, func(k int) (_, _ float64) { return at(a, k, i), at(b, k, j) })
 		return t.over(exact(at(v, i, j)), p.atLeast(float64(floor)))
 	})
-	t.kernels().Quotient(c, v, a, b, floor)
+	t.products().Quotient(c, v, a, b, floor)
 }
 
 func transpose[T kernels.Float](t *trial[T]) {

@@ -1,6 +1,7 @@
 // Registers, masks and shuffles of AVX2. Include a precision header first.
 
-#define VBYTES 32 // bytes in a vector
+#define VBYTES     32 // bytes in a vector
+#define LOG_VBYTES 5
 
 // The assembler expands macros even in text that #ifdef skips, and gives up on
 // long ones, so code for wider tiles goes through this macro.

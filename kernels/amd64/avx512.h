@@ -1,6 +1,7 @@
 // Registers, masks and shuffles of AVX-512. The names are explained in avx2.h.
 
-#define VBYTES 64
+#define VBYTES     64
+#define LOG_VBYTES 6
 
 #define AVX512_ONLY(code) code
 

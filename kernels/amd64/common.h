@@ -103,6 +103,7 @@ GLOBL modes<>(SB), RODATA|NOPTR, $(6*SIZE)
 // TOTAL combines the float64 lanes of vector n into the first lane of Xn.
 #define TOTAL(OP, x, y, z) FOLD(OP, x, y, z); VUNPCKHPD x, x, X14; OP X14, x, x
 
+#include "prefetch.h"
 #include "tile.h"
 #include "sparse.h"
 #include "math.h"

@@ -5,9 +5,9 @@ package amd64
 import "github.com/nmf/nmf/kernels/internal/abi"
 
 // setTiles records the sizes that the assembly is written for.
-func setTiles[T abi.Float](t *abi.Table[T], lanes, dotRows int) {
+func setTiles[T abi.Float](t *abi.Table[T], lanes, panelVectors, dotRows int) {
 	t.Lanes = lanes
-	t.MulRows, t.MulBTRows = 6, dotRows
+	t.MulRows, t.MulCols, t.MulBTRows = 6, panelVectors*lanes, dotRows
 	t.TransposeMin = 4
 	t.SparseMulCols = 6 * lanes
 }
@@ -17,6 +17,7 @@ func setTiles[T abi.Float](t *abi.Table[T], lanes, dotRows int) {
 //lint:file-ignore U1000 used from assembly
 type (
 	product   abi.Product[float64]
+	prefetch  abi.Prefetch
 	transpose abi.Transpose[float64]
 	sparse    abi.Sparse[float64]
 	group     abi.Group
@@ -31,6 +32,8 @@ const (
 	modeAdd      = abi.Add
 	modeSubtract = abi.Subtract
 	modeDivide   = abi.Divide
+
+	prefetchSteps = abi.PrefetchSteps
 
 	groupL1      = abi.GroupL1
 	groupInverse = abi.GroupInverse

@@ -12,11 +12,10 @@
 #define B_ROW1    R11
 #define B_ROW2    R12
 #define B_ROW3    R15
-#define DOT_WHOLE CX  // bytes of whole vectors in a row, while summing
-#define DOT_OUT   R14 // the tile's first entry of C
 
-// The frame holds the parked mask, then DOT_WHOLE.
-#define SAVED_WHOLE 32(SP)
+// The frame holds the parked mask, then these.
+#define WHOLE_STEPS 32(SP) // the whole vectors in a row, before its tail
+#define DOT_OUT     40(SP) // the tile's first entry of C
 
 #define DOTS1(F, x) F(x, 1, A0, V12, V0, V1, V2, V3)
 #define DOTS2(F, x) DOTS1(F, x); F(x, 2, A1, V13, V4, V5, V6, V7)
@@ -42,14 +41,13 @@
 #define DOT_TILE(DOTS, start, loop, tail) \
 start:                                    \
 	DOTS(DOT_CLEAR, _);               \
-	TESTQ DOT_WHOLE, DOT_WHOLE;       \
+	TESTQ COUNT, COUNT;               \
 	JEQ   tail;                       \
 loop:                                     \
 	DOT_STEP(DOTS, LOAD);             \
 	ADDQ  $VBYTES, A_PTR;             \
 	ADDQ  $VBYTES, AT;                \
-	CMPQ  AT, DOT_WHOLE;              \
-	JLT   loop;                       \
+	PREFETCHING_LOOP(loop);           \
 tail:                                     \
 	DOT_STEP(DOTS, LOAD_PARKED_TAIL); \
 	JMP   finish
@@ -84,11 +82,13 @@ tail:                                     \
 	MOVQ product_K(ARGS), LEFT
 	SPLIT_TAIL(LEFT)
 	PARK_TAIL
-	MOVQ LEFT, SAVED_WHOLE
+	SHRQ $LOG_VBYTES, LEFT
+	MOVQ LEFT, WHOLE_STEPS
 	MOVQ product_M(ARGS), HEIGHT
 	MOVQ product_N(ARGS), LEFT
 	MOVQ product_B(ARGS), B_ROW0
-	MOVQ product_C(ARGS), DOT_OUT
+	MOVQ product_C(ARGS), A_PTR
+	MOVQ A_PTR, DOT_OUT
 
 tile:
 	BYTES(product_BStride, AT)
@@ -96,7 +96,7 @@ tile:
 	ROW_AFTER(B_ROW1, 2, B_ROW2)
 	ROW_AFTER(B_ROW2, 3, B_ROW3)
 	MOVQ product_A(ARGS), A_PTR
-	MOVQ SAVED_WHOLE, DOT_WHOLE
+	MOVQ WHOLE_STEPS, COUNT
 	XORL AT, AT
 	IF_HEIGHT(1, h1)
 	IF_HEIGHT(2, h2)
@@ -111,6 +111,7 @@ tile:
 	DOT_TILE(DOTS1, h1, h1loop, h1tail)
 
 finish:
+	MOVQ product_M(ARGS), HEIGHT
 	LOAD_MODE(product_Mode, AT)
 	BYTES(product_CStride, AT)
 	MOVQ DOT_OUT, A_PTR

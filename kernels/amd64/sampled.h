@@ -58,6 +58,8 @@ row:
 quad:
 	CMPQ ENTRY, LAST_QUAD
 	JGT  single
+	MOVQ sparse_Soon(ARGS), COUNT
+	READ_AHEAD(COUNT)
 	SAMPLE_DOTS(FOUR_ROWS, quadLoop, quadDone)
 	MOVU Q15, (VALUES)(ENTRY*SIZE)
 	ADDQ $4, ENTRY

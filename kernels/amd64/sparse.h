@@ -49,4 +49,8 @@
 	JCC   failed;                   \
 	IMULQ Y_STRIDE, r
 
+// READ_AHEAD prefetches the indices, and an array with an element for each entry. The
+// CPU does not do so far enough ahead while the gathers keep missing L1.
+#define READ_AHEAD(array) PREFETCHT0 (256*4)(INDEX)(ENTRY*4); PREFETCHT0 (256*SIZE)(array)(ENTRY*SIZE)
+
 #define FAIL MOVB $1, sparse_Failed(ARGS); RETURN

@@ -39,6 +39,7 @@
 
 #define TWO_SETS(SPAN, loop, sum) \
 loop:                              \
+	READ_AHEAD(VALUES);        \
 	TAKE(SET0, SPAN); JEQ sum; \
 	TAKE(SET1, SPAN); JNE loop; \
 sum:                               \
@@ -46,6 +47,7 @@ sum:                               \
 
 #define FOUR_SETS(SPAN, loop, sum) \
 loop:                               \
+	READ_AHEAD(VALUES);         \
 	TAKE(SET0, SPAN); JEQ sum;  \
 	TAKE(SET1, SPAN); JEQ sum;  \
 	TAKE(SET2, SPAN); JEQ sum;  \

@@ -1,15 +1,16 @@
 // Sweep: coordinate descent on the columns of X, one column to a lane.
 //
-// A panel of X takes all its rounds while it is in L1. A group of components is
-// one tile of tile.h, whose A is the group's coefficients and whose B is X. The
-// tile then becomes new rows of X one by one, and each is passed on, still in
-// registers, to the rows after it. abi.Sweep has the formulas.
+// A group of components and a panel of X make one tile of tile.h, whose A is the
+// group's coefficients and whose B is X. The tile then becomes new rows of X one
+// by one, and each is passed on, still in registers, to the rows after it. That
+// chain overlaps with the next panel, which does not depend on it. abi.Sweep has
+// the formulas.
 //
 //	V8  zero
 
 #define GROUP  R14 // the current abi.Group
 #define COEFFS R15 // its coefficients
-#define ROUNDS R10 // rounds still to do on this panel
+#define ROUNDS R10 // rounds still to do
 
 #define GROUPS_END (SP)
 
@@ -42,10 +43,10 @@ start:                                            \
 	ROW1(BEGIN_ROW, WIDTH); IF_HEIGHT(2, h2); \
 	ROW2(BEGIN_ROW, WIDTH); IF_HEIGHT(3, h3); \
 	ROW3(BEGIN_ROW, WIDTH);                   \
-	STEPS(ROWS4, WIDTH, h4, finish);          \
-	STEPS(ROWS3, WIDTH, h3, finish);          \
-	STEPS(ROWS2, WIDTH, h2, finish);          \
-	STEPS(ROWS1, WIDTH, h1, finish);          \
+	STEPS(ROWS4, WIDTH, LOOP, h4, finish);    \
+	STEPS(ROWS3, WIDTH, LOOP, h3, finish);    \
+	STEPS(ROWS2, WIDTH, LOOP, h2, finish);    \
+	STEPS(ROWS1, WIDTH, LOOP, h1, finish);    \
 finish:                                           \
 	ROW0(SETTLE_ROW, WIDTH); ROW1(FMA_ROW, WIDTH); ROW2(FMA_ROW, WIDTH); ROW3(FMA_ROW, WIDTH); \
 	ROW1(SETTLE_ROW, WIDTH); ROW2(FMA_ROW, WIDTH); ROW3(FMA_ROW, WIDTH);                       \
@@ -61,13 +62,10 @@ finish:                                           \
 	MOVQ   GROUP, GROUPS_END
 	MOVQ   sweep_N(ARGS), LEFT
 	SET_LAST_TAIL
-	XORL   AT, AT
+	MOVQ   sweep_Sweeps(ARGS), ROUNDS
 
 	// A short group leaves rows of the tile unused, where a stray subnormal would be slow.
 	ROWS5(CLEAR_ROW, PANEL)
-
-panel:
-	MOVQ sweep_Sweeps(ARGS), ROUNDS
 
 round:
 	MOVQ sweep_Groups(ARGS), GROUP
@@ -75,6 +73,10 @@ round:
 
 group:
 	MOVQ group_Size(GROUP), HEIGHT
+	MOVQ sweep_N(ARGS), LEFT
+	XORL AT, AT
+
+panel:
 	MOVQ sweep_Rank(ARGS), COUNT
 	LEAQ (const_groupAcross*SIZE)(COEFFS), A_PTR
 	PICK_WIDTH(w, r1, r2, r3, r4)
@@ -86,6 +88,9 @@ group:
 	AVX512_ONLY(SWEEP_TILE(RAGGED4, r4, r4h1, r4h2, r4h3, r4h4, r4finish))
 
 next:
+	ADDQ   $(PANEL_VECTORS*VBYTES), AT
+	SUBQ   $PANEL_COLS, LEFT
+	JGT    panel
 	IMUL3Q $(4*SIZE), sweep_Rank(ARGS), COUNT
 	LEAQ   (const_groupAcross*SIZE)(COEFFS)(COUNT*1), COEFFS
 	ADDQ   $group__size, GROUP
@@ -93,7 +98,4 @@ next:
 	JNE    group
 	DECQ   ROUNDS
 	JNE    round
-	ADDQ   $(PANEL_VECTORS*VBYTES), AT
-	SUBQ   $PANEL_COLS, LEFT
-	JGT    panel
 	RETURN

@@ -75,13 +75,12 @@
 #define FMA_B(load, store, at, b, c)         FMA b, V14, c
 #define FMA_ROW(WIDTH, i, a, c0, c1, c2, c3) BROADCAST a, V14; WIDTH(FMA_B, c0, c1, c2, c3)
 
-// STEPS takes COUNT steps, then jumps to finish.
-#define STEPS(ROWS, WIDTH, loop, finish) \
+// STEPS takes COUNT steps, in a loop of prefetch.h, then jumps to finish.
+#define STEPS(ROWS, WIDTH, AGAIN, loop, finish) \
 loop:                              \
 	WIDTH(LOAD_B, _, _, _, _); \
 	ROWS(FMA_ROW, WIDTH);      \
 	ADDQ B_STRIDE, B_PTR;      \
 	ADDQ A_STEP, A_PTR;        \
-	DECQ COUNT;                \
-	JNE  loop;                 \
+	AGAIN(loop);               \
 	JMP  finish

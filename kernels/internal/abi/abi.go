@@ -18,6 +18,7 @@ type Table[T Float] struct {
 
 	Mul     func(*Product[T]) // C ∘= A·B, with A[i,k] at i*AStride + k*AStep
 	MulRows int               // the largest M that Mul takes
+	MulCols int               // the width of its tile, which paces Prefetch; 0 if that is ignored
 
 	MulBT     func(*Product[T]) // C ∘= A·B', with A[i,k] at i*AStride + k
 	MulBTRows int               // the largest M that MulBT takes
@@ -68,6 +69,19 @@ type Product[T Float] struct {
 	M, N, K                            int
 	Mode                               int
 	Floor                              float64
+	Prefetch                           Prefetch
+}
+
+// PrefetchSteps is the number of steps of a tile from one prefetch to the next.
+const PrefetchSteps = 8
+
+// Prefetch is a hint, which a back end may ignore: rows of memory for Mul and MulBT
+// to bring into the cache. Every PrefetchSteps steps they ask for Lines cache
+// lines from Next on, until Next reaches End. They advance Next and RowEnd.
+type Prefetch struct {
+	Next, RowEnd, End uintptr
+	RowBytes, Stride  int // in bytes
+	Lines             int
 }
 
 // Transpose asks for Dst[j,i] = Src[i,j], where Src is Rows x Cols.
@@ -91,6 +105,7 @@ type Sparse[T Float] struct {
 	Ptr              []int
 	Index            []int32
 	Values, X, Y     []T
+	Soon             []T // a hint for SampledMul: the caller reads an element for each entry next
 	XStride, YStride int
 	Cols, Width      int
 	Mode             int
