@@ -25,7 +25,8 @@ func (c Config) Check(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	if !(report.Loss >= 0 && math.Abs(report.Loss-want) <= c.ByPrecision(1e-4, 1e-9)*want+c.rounding(v, weights, c.Loss.Beta())) {
 		t.Fatalf("the reported loss is %.12g, want the factors' %.12g", report.Loss, want)
 	}
-	if !(report.Objective >= report.Loss) || math.IsInf(report.Objective, 0) {
+	// Sparse PCA has an objective of its own; the others add to the loss.
+	if !(report.Objective >= report.Loss || opts.Structure.Kind == nmf.SparsePCA) || math.IsInf(report.Objective, 0) {
 		t.Fatalf("the objective is %g, want a finite value from the loss %g up", report.Objective, report.Loss)
 	}
 	squared := 0.0
