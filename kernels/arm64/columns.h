@@ -25,4 +25,4 @@ loop:                                       \
 	BYTES(product_N, LEFT)
 	LOAD_MODE(product_Mode)
 	MOVD ZR, AT
-	COVER_ROW(COLUMN_TILE, columns64, columns48, columns32, columns16, columns8, columns4)
+	COVER_ROW(COLUMN_TILE, columnsPanel64, columnsPanel48, columnsPanel32, columnsPanel16, columnsPanel8, columnsPanel4)

@@ -7,6 +7,6 @@
 // encodings.h. The two .s files include the bodies. Operands are in Go's order,
 // with the destination last, and vector registers go by their numbers.
 //
-// The kernels are leaves without a frame. They never touch R18, which belongs to
-// the operating system, or R27 to R30, which belong to Go.
+// The kernels are leaves without a frame. They leave alone R18, which belongs to
+// the operating system, R27, which belongs to the assembler, and Go's R28 to R30.
 package arm64

@@ -62,4 +62,4 @@ divide:                                     \
 
 cover:
 	MOVD ZR, AT
-	COVER_ROW(MUL_TILE, mul64, mul48, mul32, mul16, mul8, mul4)
+	COVER_ROW(MUL_TILE, mulPanel64, mulPanel48, mulPanel32, mulPanel16, mulPanel8, mulPanel4)

@@ -89,4 +89,4 @@ settled:                                               \
 	MADD TEMP, GROUP, COUNT, GROUPS_END
 	MOVI_ZERO(31)
 	MOVD ZR, AT
-	COVER_ROW(SWEEP_TILE, sweep64, sweep48, sweep32, sweep16, sweep8, sweep4)
+	COVER_ROW(SWEEP_TILE, sweepPanel64, sweepPanel48, sweepPanel32, sweepPanel16, sweepPanel8, sweepPanel4)
