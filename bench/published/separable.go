@@ -1,0 +1,145 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"runtime"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/nmf/nmf/bench/internal/harness"
+	"github.com/nmf/nmf/internal/parallel"
+	"github.com/nmf/nmf/internal/pass"
+	"github.com/nmf/nmf/internal/reference"
+	"github.com/nmf/nmf/solvers/separable"
+)
+
+func init() {
+	experiments["separable"] = experiment{"the time of the separable methods by size: general, symmetric and rank 2", separableCurves}
+	experiments["separable-oracle"] = experiment{"time, reads and memory on oracles of up to a million rows and columns", separableOracles}
+	experiments["separable-bandwidth"] = experiment{"SPA against the speed of memory", spaBandwidth}
+}
+
+// timeSeparable also returns the result of the last run.
+func timeSeparable(v mat.Matrix, rank int, opts separable.Options) (result *separable.Result, seconds float64, err error) {
+	seconds, err = harness.Time(func() (err error) {
+		result, err = separable.Factorize(context.Background(), v, rank, opts)
+		return err
+	})
+	return result, seconds, err
+}
+
+// A curve is a timing experiment on n×n matrices. Its first method was published
+// as taking linear time, and its last as taking quadratic time.
+type curve struct {
+	title     string
+	rank      int
+	symmetric bool
+	sizes     []int
+	methods   []separable.Method
+}
+
+func separableCurves(out io.Writer) error {
+	for _, c := range []curve{
+		{"General", 10, false, []int{100, 1000, 2500, 10_000}, []separable.Method{separable.Reduced, separable.Shortlist, separable.SPA}},
+		{"Symmetric", 3, true, []int{100, 625, 2500}, []separable.Method{separable.Reduced, separable.IREVA}},
+		{"Two parts", 2, false, []int{100, 625, 2500}, []separable.Method{separable.Rank2Ratio, separable.Rank2SPA, separable.Rank2Alternating}},
+	} {
+		if err := c.run(out); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c curve) run(out io.Writer) error {
+	columns := []string{"n"}
+	for _, method := range c.methods {
+		columns = append(columns, method.String())
+	}
+	table := harness.NewTable(out, fmt.Sprintf("%s, rank %d: time (relative error)", c.title, c.rank), append(columns, "Last over first")...)
+	var before, times []float64
+	for _, n := range c.sizes {
+		problem := reference.NewSeparable(reference.Rand(1), n, n, c.rank, 0)
+		if c.symmetric {
+			problem = reference.NewSymmetricSeparable(reference.Rand(1), n, c.rank)
+		}
+		v, row := problem.Dense(), []any{n}
+		before, times = times, nil
+		for _, method := range c.methods {
+			result, seconds, err := timeSeparable(v, c.rank, separable.Options{Method: method, Symmetric: c.symmetric})
+			if err != nil {
+				return err
+			}
+			times, row = append(times, seconds), append(row, fmt.Sprintf("%v (%.0e)", harness.Seconds(seconds), result.RelativeError))
+		}
+		table.Row(append(row, harness.Speedup(times[len(times)-1]/times[0]))...)
+	}
+	ours, published := []any{"Growth for 4n"}, []any{"Published"}
+	for m := range times {
+		ours, published = append(ours, harness.Speedup(times[m]/before[m])), append(published, "linear, 4×")
+	}
+	published[len(times)] = "quadratic, 16×"
+	table.Row(append(ours, "")...)
+	table.Row(append(published, "")...)
+	return nil
+}
+
+func separableOracles(out io.Writer) error {
+	const rank = 10
+	table := harness.NewTable(out, "Oracles of rank 10, default method", "n", "Time", "Entries read over (m+n)r", "Relative error", "Right columns", "Memory of the process")
+	for _, n := range []int{10_000, 100_000, 1_000_000} {
+		problem := reference.NewSeparable(reference.Rand(1), n, n, rank, 1)
+		result, seconds, err := timeSeparable(problem.Oracle(), rank, separable.Options{})
+		if err != nil {
+			return err
+		}
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		table.Row(n, harness.Seconds(seconds), fmt.Sprintf("%.1f", float64(result.EntriesRead)/float64(2*n*rank)), fmt.Sprintf("%.0e", result.RelativeError),
+			slices.Equal(slices.Sorted(slices.Values(result.Columns)), problem.Pure), fmt.Sprintf("%d MB", memory.Sys/1e6))
+	}
+	return nil
+}
+
+func spaBandwidth(out io.Writer) error {
+	const n, rank = 10_000, 10
+	const passes = rank + 2 // one for each column, one for H and one for the error
+	problem := reference.NewSeparable(reference.Rand(1), n, n, rank, 0)
+	v := problem.Dense()
+	reading := readingTime(v)
+	table := harness.NewTable(out, "SPA on 10,000 × 10,000 at rank 10", "Work", "Time", "GB/s", "Share of the plain read")
+	row := func(name string, seconds, passes float64) {
+		table.Row(name, harness.Seconds(seconds), fmt.Sprintf("%.1f", passes*8*n*n/seconds/1e9), fmt.Sprintf("%.0f%%", 100*passes*reading/seconds))
+	}
+	row("A plain read of V", reading, 1)
+	for order, stored := range []mat.Matrix{v, reference.Product(problem.HT, problem.W.T()).T()} {
+		_, seconds, err := timeSeparable(stored, rank, separable.Options{Method: separable.SPA})
+		if err != nil {
+			return err
+		}
+		row(fmt.Sprintf("SPA, %d passes, V by %s", passes, []string{"rows", "columns"}[order]), seconds, passes)
+	}
+	return nil
+}
+
+// readingTime returns the best of five times in which all cores read v, each
+// as a dot product of two streams.
+func readingTime(v *mat.Dense) float64 {
+	set, pool, data := pass.Fastest[float64](), parallel.NewPool(0), v.RawMatrix().Data
+	defer pool.Close()
+	best := math.Inf(1)
+	for range 5 {
+		began := time.Now()
+		pool.Run(pool.Threads(), func(_, chunk int) {
+			lo, hi := parallel.Span(len(data)/2, pool.Threads(), chunk, 16)
+			set.Dot(data[lo:hi], data[len(data)/2:][lo:hi])
+		})
+		best = min(best, time.Since(began).Seconds())
+	}
+	return best
+}
