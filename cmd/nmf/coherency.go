@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/apps/coherency"
 	"github.com/nmf/nmf/internal/atomicfile"
 	"github.com/nmf/nmf/internal/report"
@@ -41,14 +40,9 @@ func (m *coherencyCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
-	format := strings.TrimPrefix(lowerExt(m.Plot), ".")
-	if m.Plot != "" {
-		if !slices.Contains([]string{"png", "svg", "pdf"}, format) {
-			return fmt.Errorf("%w: --plot is %q, want a name that ends in .png, .svg or .pdf", nmf.ErrOption, m.Plot)
-		}
-		if err := mayWrite(m.Plot, m.Force); err != nil {
-			return err
-		}
+	format, err := plotFormat(m.Plot, m.Force)
+	if err != nil {
+		return err
 	}
 	rec, err := coherency.Read(m.Speeds, m.tableOptions())
 	if err != nil {

@@ -4,13 +4,14 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/nmf/nmf"
 )
 
 type fitCommand struct {
 	Input  string   `arg:"" help:"A matrix file, a 10x folder, a folder of images, or - for standard input."`
-	Rank   rankFlag `short:"r" placeholder:"R" help:"The number of components."`
+	Rank   rankFlag `short:"r" placeholder:"R|auto" help:"The number of components. auto chooses it by held-out entries, as 'nmf rank' does."`
 	Resume bool     `help:"Go on from the result in --out, and replace it."`
 
 	outputFlags    `group:"Output"`
@@ -35,11 +36,17 @@ Examples:
 }
 
 // rankFlag is the value of --rank. Its zero value means that there was none.
-type rankFlag struct{ n int }
+type rankFlag struct {
+	n    int
+	auto bool
+}
 
 func (r *rankFlag) UnmarshalText(text []byte) (err error) {
+	if r.auto = strings.EqualFold(string(text), "auto"); r.auto {
+		return nil
+	}
 	if r.n, err = strconv.Atoi(string(text)); err != nil || r.n < 1 || r.n > nmf.MaxRank {
-		return fmt.Errorf("the rank is %q, want a whole number from 1 to %d", text, nmf.MaxRank)
+		return fmt.Errorf("the rank is %q, want auto or a whole number from 1 to %d", text, nmf.MaxRank)
 	}
 	return nil
 }
@@ -47,7 +54,10 @@ func (r *rankFlag) UnmarshalText(text []byte) (err error) {
 // Validate is called by the parser.
 func (f *fitCommand) Validate() error {
 	if f.Input != "" && f.Rank == (rankFlag{}) && !f.Resume {
-		return fmt.Errorf("%w: --rank is missing, want the number of components", nmf.ErrOption)
+		return fmt.Errorf("%w: --rank is missing, want the number of components or auto", nmf.ErrOption)
+	}
+	if f.Rank.auto && (f.Resume || f.Model.set != "") {
+		return fmt.Errorf("%w: --rank is auto, but --resume and the bilinear and projective models want a number", nmf.ErrOption)
 	}
 	return nil
 }
@@ -92,6 +102,10 @@ func (f *fitCommand) Run(c *console) error {
 			return fmt.Errorf("--resume: %w", err)
 		}
 	}
+	survey, err := f.Rank.resolve(c, in, opts)
+	if err != nil {
+		return err
+	}
 	j.opts = opts
 	j.fit = func(ctx context.Context, opts nmf.Options) (*nmf.Model, error) {
 		if f.Resume {
@@ -99,5 +113,5 @@ func (f *fitCommand) Run(c *console) error {
 		}
 		return nmf.Fit(ctx, in.v, f.Rank.n, opts)
 	}
-	return output.produce(c, j)
+	return output.produce(c, j.noting(survey))
 }

@@ -24,6 +24,7 @@ import (
 // commands lists the subcommands in the order of the help.
 type commands struct {
 	Fit         fitCommand         `cmd:"" help:"Factorize a matrix."`
+	Rank        rankCommand        `cmd:"" help:"Choose the number of components."`
 	Transform   transformCommand   `cmd:"" help:"Express new data in the components of a saved model."`
 	Separable   separableCommand   `cmd:"" help:"Find the pure columns of a matrix, reading little of it."`
 	Report      reportCommand      `cmd:"" help:"Draw a result as one HTML page."`

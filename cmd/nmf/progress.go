@@ -13,9 +13,14 @@ import (
 	"github.com/nmf/nmf"
 )
 
+func (c *console) onTerminal() bool {
+	file, ok := c.stderr.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
 // showProgress sets opts.Progress to draw a bar, if standard error is a terminal.
 func (c *console) showProgress(opts *nmf.Options) (clearBar func()) {
-	if file, ok := c.stderr.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+	if !c.onTerminal() {
 		return func() {}
 	}
 	return drawProgress(c.stderr, opts, 100*time.Millisecond)
