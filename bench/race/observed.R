@@ -1,9 +1,9 @@
 # Prints RcppML's version, and the seconds of one iteration with mask_zeros.
-# Arguments: a Matrix Market file, the rank, the iterations and the threads.
+# Arguments: a Matrix Market file, the rank and the iterations.
 suppressMessages(library(Matrix))
 args <- commandArgs(trailingOnly = TRUE)
 v <- as(readMM(gzfile(args[1])), "CsparseMatrix")
-RcppML::setRcppMLthreads(as.integer(args[4]))
+RcppML::setRcppMLthreads(1) # with more, mask_zeros in 0.3.7 corrupts memory
 run <- function(iterations) {
   began <- Sys.time()
   model <- RcppML::nmf(v, as.integer(args[2]), tol = 0, maxit = iterations, verbose = FALSE, seed = 1, mask_zeros = TRUE)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/bench/internal/harness"
@@ -15,7 +14,8 @@ import (
 //go:embed observed.R
 var observedScript []byte
 
-const observedIterations = 10
+// rcppIterations is the number of RcppML's iterations whose mean time is taken.
+const rcppIterations = 3
 
 // observed prints the time of an iteration on the observed entries of a matrix of ratings.
 func (r *race) observed() error {
@@ -25,9 +25,9 @@ func (r *race) observed() error {
 	}
 	table := harness.NewTable(r.out, "One iteration on observed entries", "Case", "Rank", "RcppML", "Ours", "Speed-up")
 	var version string
-	for _, rank := range []int{5, 10, 30} {
+	for _, rank := range []int{10, 30} {
 		script := r.peers.Command("Rscript", "-", filepath.Join(os.Getenv("NMF_DATA"), harness.MovieLensFile),
-			fmt.Sprint(rank), fmt.Sprint(observedIterations), fmt.Sprint(runtime.GOMAXPROCS(0)))
+			fmt.Sprint(rank), fmt.Sprint(rcppIterations))
 		script.Stdin = bytes.NewReader(observedScript)
 		answer, err := script.Output()
 		if err != nil {
@@ -38,12 +38,13 @@ func (r *race) observed() error {
 			return fmt.Errorf("RcppML answered %q: %w", answer, err)
 		}
 		p := problem{harness.Case{Rank: rank}, v}
-		ours, err := p.timeIteration(nmf.Options{Missing: nmf.MissingAbsent, MaxIter: 2 * observedIterations})
+		ours, err := p.timeIteration(nmf.Options{Missing: nmf.MissingAbsent, MaxIter: 20, Threads: 1})
 		if err != nil {
 			return err
 		}
 		table.Row("movielens", rank, harness.Seconds(peer), harness.Seconds(ours), harness.Speedup(peer/ours))
 	}
-	r.explain("`MissingAbsent` against `mask_zeros` of RcppML %s, on %d ratings in %s.", version, harness.Stored(v), harness.Describe(v))
+	r.explain("`MissingAbsent` against `mask_zeros` of RcppML %s, on %d ratings in %s.\n"+
+		"Both run on one thread, as RcppML crashed on two.", version, harness.Stored(v), harness.Describe(v))
 	return nil
 }
