@@ -24,6 +24,9 @@ func (m *Model) NewCoder() (*Coder, error) {
 	if err := m.validate(); err != nil {
 		return nil, err
 	}
+	if m.Preparation != nil {
+		return nil, errorf(ErrOption, "a coder cannot replay the model's preparation: use Transform, or clear it and pass prepared samples")
+	}
 	set, err := kernels.For[float64](kernels.Auto)
 	if err != nil {
 		return nil, err

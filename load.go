@@ -18,6 +18,7 @@ import (
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/resultdir"
 	"github.com/nmf/nmf/matfile/npy"
+	"github.com/nmf/nmf/prepare"
 )
 
 // ErrFormat reports a stored model that is damaged, or of an unknown version.
@@ -64,6 +65,12 @@ func readModel(files fs.FS) (*Model, error) {
 			return nil, err
 		}
 		m.Features, m.Samples = names.Features, names.Samples
+	}
+	if slices.Contains(report.Files, preparationFile) {
+		m.Preparation = new(prepare.Recipe)
+		if err := readMember(files, preparationFile, func(data []byte) error { return json.Unmarshal(data, m.Preparation) }); err != nil {
+			return nil, err
+		}
 	}
 	if err := m.validate(); err != nil {
 		return nil, errorf(ErrFormat, "%w", err)
@@ -155,6 +162,11 @@ func (m *Model) validate() error {
 	}
 	if s := m.ImageShape; s != nil && (len(s) != 2 || s[0] < 1 || rows%s[0] != 0 || s[1] != rows/s[0]) {
 		return errorf(ErrShape, "the image shape is %v, want a height and a width that make %d pixels", m.ImageShape, rows)
+	}
+	if m.Preparation != nil {
+		if err := m.Preparation.Check(rows); err != nil {
+			return err
+		}
 	}
 	o := m.Objective
 	for _, p := range slices.Concat(o.RatesW, o.RatesH, []Penalty{o.PenaltyW, o.PenaltyH}) {

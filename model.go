@@ -1,6 +1,10 @@
 package nmf
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/nmf/nmf/prepare"
+)
 
 // A Model is a fitted factorization, V ≈ WH. Its methods only read it, so
 // goroutines may share it.
@@ -20,6 +24,12 @@ type Model struct {
 	// ImageShape is the height and width of a sample that is a picture, with its
 	// pixels in row-major order. It is nil for other data.
 	ImageShape []int
+
+	// Preparation, unless it is nil, made the fitted matrix from a raw one. It is
+	// the caller's to set, and is saved with the model. Transform, Continue and
+	// SampleErrors then take raw data. W, Features and WH stay those of the
+	// prepared matrix.
+	Preparation *prepare.Recipe
 
 	// Details holds further keys for the saved report, such as the columns that
 	// a separable fit chose. A loaded model has them as [encoding/json] decodes

@@ -42,7 +42,7 @@ type Alignment struct {
 
 	Matched  int      `json:"matched"`
 	Absent   []string `json:"absent"`   // only the model has them
-	Extra    []string `json:"extra"`    // only the data has them; they are ignored
+	Extra    []string `json:"extra"`    // the model has never seen them; they are ignored
 	Repeated []string `json:"repeated"` // both have them, one more than once
 
 	columns bool
@@ -71,26 +71,38 @@ func (m *Model) align(names []string, absent Absent, columns bool) (*Alignment, 
 		own = m.Samples
 	}
 	a := &Alignment{Model: m, columns: columns, length: len(names)}
+	recipe := m.Preparation
+	if recipe != nil && !columns {
+		aligned := *m // the data is to hold only the rows that the recipe keeps
+		aligned.Preparation, a.Model = scaling(recipe, len(own), recipe.Factors), &aligned
+		if len(own) > 0 && len(names) > 0 && slices.Equal(recipe.Names, names) {
+			a.Matched, a.from = len(own), recipe.Kept
+			return a, nil
+		}
+	}
 	if len(own) > 0 && slices.Equal(own, names) {
 		a.Matched = len(own)
 		return a, nil
 	}
 	kept := a.pair(own, names, absent)
+	if recipe != nil && !columns {
+		known := positions(recipe.Names)
+		a.Extra = slices.DeleteFunc(a.Extra, func(name string) bool { return known[name] != nil })
+	}
 	if a.Matched == 0 {
 		return nil, errorf(ErrNames, "the model's start %q and the data's %q, want some that each has once", own[:min(3, len(own))], names[:min(3, len(names))])
 	}
 	if len(kept) == len(own) {
 		return a, nil
 	}
-	keptNames := make([]string, len(kept))
-	for i, at := range kept {
-		keptNames[i] = own[at]
-	}
-	part := *m
+	part, keptNames := *m, pick.Items(own, kept)
 	if columns {
 		part.H, part.Samples = mat.DenseCopyOf(pick.DenseRows(matrix.AsDense[float64](m.H.T()), kept).T()), keptNames
 	} else {
 		part.W, part.Features, part.ImageShape = mat.DenseCopyOf(pick.DenseRows(matrix.AsDense[float64](m.W), kept)), keptNames, nil
+		if recipe != nil {
+			part.Preparation = scaling(recipe, len(kept), pick.Items(recipe.Factors, kept))
+		}
 	}
 	a.Model = &part
 	return a, nil

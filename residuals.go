@@ -16,6 +16,9 @@ import (
 // [Report.RelativeError] they count the observed entries, under their weights.
 // Of opts it uses Weights, Sigma, Threads and Backend. WH is never formed whole.
 func (m *Model) SampleErrors(v mat.Matrix, opts Options) (residuals, lengths []float64, err error) {
+	if v, err = m.prepared(v, &opts); err != nil {
+		return nil, nil, err
+	}
 	rows, cols := m.Dims()
 	for _, given := range []mat.Matrix{v, opts.Weights, opts.Sigma} {
 		if given == nil {

@@ -14,9 +14,10 @@ import (
 
 // The members of a stored model. docs/models.md describes them.
 const (
-	wFile     = "W.npy"
-	hFile     = "H.npy"
-	namesFile = "names.json"
+	wFile           = "W.npy"
+	hFile           = "H.npy"
+	namesFile       = "names.json"
+	preparationFile = "preparation.json"
 )
 
 // storedReport is the model's part of report.json.
@@ -44,9 +45,10 @@ type Attachment struct {
 }
 
 // Save stores m in dir, which it creates if need be, as W.npy, H.npy,
-// report.json and, if m has names, names.json. A model that is already there is
-// replaced, attachments included, and other files are left alone. If Save fails
-// or the process dies, [Load] finds the earlier model or this one, whole.
+// report.json and, if m has them, names.json and preparation.json. A model that
+// is already there is replaced, attachments included, and other files are left
+// alone. If Save fails or the process dies, [Load] finds the earlier model or
+// this one, whole.
 func (m *Model) Save(dir string, attachments ...Attachment) error {
 	files, err := m.files(attachments)
 	if err != nil {
@@ -107,8 +109,13 @@ func (m *Model) files(attachments []Attachment) (files []resultdir.File, err err
 			return json.NewEncoder(w).Encode(storedNames{m.Features, m.Samples})
 		}})
 	}
+	if m.Preparation != nil {
+		files = append(files, resultdir.File{Name: preparationFile, Write: func(w io.Writer) error {
+			return json.NewEncoder(w).Encode(m.Preparation)
+		}})
+	}
 	for _, a := range attachments {
-		if a.Name == namesFile {
+		if a.Name == namesFile || a.Name == preparationFile {
 			return nil, errorf(ErrOption, "attachment is %q, want a name that is not the model's own", a.Name)
 		}
 		files = append(files, resultdir.File(a))

@@ -15,6 +15,10 @@ import (
 // The loss and the penalties are those of m, and so is the handling of missing
 // and negative entries unless opts sets it. The rest of opts works as in [Fit].
 func (m *Model) Transform(ctx context.Context, v mat.Matrix, opts Options) (*Model, error) {
+	v, err := m.prepared(v, &opts)
+	if err != nil {
+		return nil, err
+	}
 	if rows, want := sizeOf(v)[0], m.W.RawMatrix().Rows; !isNil(v) && rows != want {
 		return nil, errorf(ErrShape, "V has %d rows, want the model's %d", rows, want)
 	}
@@ -32,6 +36,9 @@ func (m *Model) Transform(ctx context.Context, v mat.Matrix, opts Options) (*Mod
 // TransformRows is [Model.Transform] for new features, the rows of v. The result
 // shares its H with m.
 func (m *Model) TransformRows(ctx context.Context, v mat.Matrix, opts Options) (*Model, error) {
+	if m.Preparation != nil {
+		return nil, errorf(ErrOption, "the model has a preparation, which applies to new samples but not to new features")
+	}
 	if cols, want := sizeOf(v)[1], m.H.RawMatrix().Cols; !isNil(v) && cols != want {
 		return nil, errorf(ErrShape, "V has %d columns, want the model's %d", cols, want)
 	}
@@ -52,6 +59,10 @@ func (m *Model) TransformRows(ctx context.Context, v mat.Matrix, opts Options) (
 func (m *Model) Continue(ctx context.Context, v mat.Matrix, opts Options) (*Model, error) {
 	if opts.W0 != nil || opts.H0 != nil {
 		return nil, errorf(ErrOption, "starting factors are given, but they come from the model")
+	}
+	v, err := m.prepared(v, &opts)
+	if err != nil {
+		return nil, err
 	}
 	opts.W0, opts.H0 = m.W, m.H
 	return m.refit(ctx, v, opts, nil)
