@@ -13,13 +13,14 @@ const (
 	thumbnailSide = 192
 
 	channelBins = 16
-	jointBins   = 4 * 4 * 4
+	jointSide   = 6
+	jointBins   = jointSide * jointSide * jointSide
 )
 
 // A thumbnail is a small picture, in colour and in 16 levels of grey.
 type thumbnail struct {
 	size    image.Point
-	colours [][3]uint8
+	colours []photo.Pixel
 	grey    []uint8
 }
 
@@ -30,29 +31,29 @@ func newThumbnail(picture image.Image) thumbnail {
 		size = image.Pt(shrink(size.X), shrink(size.Y))
 	}
 	t := thumbnail{size, photo.Colour(picture, size), make([]uint8, size.X*size.Y)}
-	for i := range t.colours {
-		c := &t.colours[i]
-		t.grey[i] = uint8(photo.Luma(uint32(c[0]), uint32(c[1]), uint32(c[2])) >> 4)
+	grey := t.grey[:len(t.colours)]
+	for i, pixel := range t.colours {
+		grey[i] = uint8(photo.Luma(pixel.RGB()) >> 4)
 	}
 	return t
 }
 
 func (t thumbnail) jointHistogram() []float32 {
 	var counts [jointBins]int
-	for i := range t.colours {
-		c := &t.colours[i]
-		counts[c[0]>>6<<4|c[1]>>6<<2|c[2]>>6]++
+	for _, pixel := range t.colours {
+		r, g, b := pixel.RGB()
+		counts[(r*jointSide>>8*jointSide+g*jointSide>>8)*jointSide+b*jointSide>>8]++
 	}
 	return t.rootShares(counts[:])
 }
 
 func (t thumbnail) channelHistograms() [3][]float32 {
 	var red, green, blue [channelBins]int
-	for i := range t.colours {
-		c := &t.colours[i]
-		red[c[0]>>4]++
-		green[c[1]>>4]++
-		blue[c[2]>>4]++
+	for _, pixel := range t.colours {
+		r, g, b := pixel.RGB()
+		red[r>>4]++
+		green[g>>4]++
+		blue[b>>4]++
 	}
 	return [3][]float32{t.rootShares(red[:]), t.rootShares(green[:]), t.rootShares(blue[:])}
 }

@@ -79,7 +79,7 @@ func (f *fusion) applyAll(entries []entry) []mat.Matrix {
 }
 
 // Features returns the non-negative matrix of each picture, scaled over the
-// collection but not projected. For [Photos] it is a row of 64 colours and 8
+// collection but not projected. For [Photos] it is a row of 216 colours and 8
 // measures of texture. For [Fused] its columns are red, green, blue, energy,
 // contrast, correlation and entropy. For [Faces] it has grey levels from 0 to 1.
 func (x *Index) Features() []mat.Matrix {

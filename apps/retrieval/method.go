@@ -11,7 +11,7 @@ import (
 type Method int
 
 const (
-	// Photos compares a joint 4×4×4 colour histogram and the texture of adjacent
+	// Photos compares a joint 6×6×6 colour histogram and the texture of adjacent
 	// pixels. It is the most precise for photographs.
 	Photos Method = iota
 
