@@ -57,9 +57,8 @@ func newDivergence[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Di
 	if beta < 2 { // the least M at which no V∘M^(β-2) overflows
 		v.floor = max(v.floor, T(math.Pow(d.Max*256*float64(Tiny[T]()), 1/max(2-beta, 1))))
 	}
-	if v.plainKL = beta == 1 && (d.Complete() || d.isSparse && d.hasHoles()); v.plainKL {
-		v.moments = NewMoments(f, [2][]T{})
-	}
+	v.plainKL = beta == 1 && (d.Complete() || d.isSparse && d.hasHoles())
+	v.moments = NewMoments(f, [2][]T{})
 	if d.absentMissing || d.isSparse && v.plainKL {
 		v.source = newStoredTerms(v)
 	} else {
@@ -67,6 +66,9 @@ func newDivergence[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Di
 	}
 	return v
 }
+
+// Moments returns the unweighted moments of the factors.
+func (v *Divergence[T]) Moments() *Moments[T] { return v.moments }
 
 // Prepare forms the numerator and denominator for a side. If measure is set it
 // returns the loss of the factors as they are.

@@ -99,6 +99,29 @@ func Grams[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T]) [2]ke
 	return newFactors(m, x, d.ownedPlans(x[W].Rows, 0), true, false).Gram
 }
 
+// A Grammer forms the Gram matrix of a function of a factor, block by block.
+type Grammer[T kernels.Float] struct {
+	factors *Factors[T]
+	parts   []kernels.Mat[T]
+	task    func(Block[T]) float64
+}
+
+// NewGrammer returns the Grammer of what of makes of each block of f.
+func NewGrammer[T kernels.Float](f *Factors[T], of func(Block[T]) kernels.Mat[T]) *Grammer[T] {
+	g := &Grammer[T]{factors: f, parts: newMats[T](len(f.sums), f.Rank, f.Rank)}
+	g.task = func(block Block[T]) float64 {
+		f.Set.Gram(g.parts[block.Chunk], of(block), storeIf(block.First))
+		return 0
+	}
+	return g
+}
+
+// Into sets q to the Gram matrix for a side.
+func (g *Grammer[T]) Into(q kernels.Mat[T], side Side) {
+	g.factors.Each(side, g.task)
+	g.factors.SumInto(q, g.parts[:g.factors.plans[side].chunks()], 0, 0)
+}
+
 // padded returns the rank, rounded up to whole vectors.
 func (f *Factors[T]) padded() int { return roundUp(f.Rank, f.Lanes()) }
 

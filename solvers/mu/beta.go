@@ -16,6 +16,7 @@ type alternation[T kernels.Float] struct {
 	exponent T // on the ratio
 	underL2  T // if positive, the exponent of a component with an L2 penalty
 	prepared bool
+	before   func(pass.Side) // if set, precedes the updates of a side
 	update   func(block pass.Block[T], num, den kernels.Mat[T])
 }
 
@@ -53,7 +54,9 @@ func (a *alternation[T]) Step() float64 {
 		if i > 0 || !a.prepared {
 			a.Prepare(side, false)
 		}
-		a.charges.Prepare(side)
+		if a.charges.Prepare(side); a.before != nil {
+			a.before(side)
+		}
 		a.Divergence.Step(side, a.update)
 	}
 	a.prepared = true

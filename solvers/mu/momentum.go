@@ -24,7 +24,9 @@ type Momentum[T kernels.Float] struct {
 	// An entry's floor is the product of its line's and its component's.
 	lineFloors, componentFloors [2][]T
 
-	pace solvers.Pace
+	pace  solvers.Pace
+	most  float64         // momentum
+	noted func(rose bool) // if set, hears how each step went
 }
 
 // NewMomentum returns the fastest method for a β-divergence other than Frobenius.
@@ -33,9 +35,15 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 	if beta >= 0 && beta < 1 { // the full step rarely overshoots, and a rise is caught
 		a.exponent = 1
 	}
+	c := newCoupling(p, a.Divergence, beta)
 	m := Accelerate(p, a.Factors, a.Step)
+	m.noted, a.before = c.note, c.prepare
+	if c.possible() {
+		m.most = coupledMomentum
+	}
 	a.update = func(block pass.Block[T], num, den kernels.Mat[T]) {
 		a.finishRatio(block, num, den)
+		num, den = c.apply(block, num, den)
 		m.Apply(block, num, den)
 		p.Frozen[block.Side].Impose(block.X, block.Lo)
 	}
@@ -45,7 +53,7 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 // Accelerate returns the method whose iteration is step, which changes the
 // factors f through [Momentum.Apply] and returns the objective.
 func Accelerate[T kernels.Float](p *solvers.Problem[T], f *pass.Factors[T], step func() float64) *Momentum[T] {
-	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step}
+	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step, most: 1}
 	for _, side := range pass.Sides {
 		if !p.Frozen[side].All {
 			m.sides = append(m.sides, side)
@@ -65,7 +73,9 @@ func (m *Momentum[T]) Step() float64 {
 			m.setFloors(side)
 		}
 	}
-	m.pace.Note(objective)
+	if m.pace.Note(objective); m.noted != nil {
+		m.noted(m.pace.Momentum == 0)
+	}
 	return objective
 }
 
@@ -87,6 +97,6 @@ func (m *Momentum[T]) Apply(block pass.Block[T], num, den kernels.Mat[T]) {
 	side, previous := block.Side, block.Of(m.previous[block.Side])
 	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
 	for k, floor := range m.componentFloors[side] {
-		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(m.pace.Momentum))
+		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(min(m.pace.Momentum, m.most)))
 	}
 }
