@@ -58,6 +58,8 @@ func (j *job[T]) initFor(restart int) Init {
 		return j.Init
 	case j.keepsOrder() || j.Weights != nil || j.Sigma != nil || j.data.Missing() > j.data.Count/100:
 		return InitRandom
+	case j.multiplicative() && j.Solver == Auto && j.data.Mean() > 0.9995*j.data.RMS():
+		return InitNNDSVDar // filling zeros with the mean would bury what little varies
 	case j.multiplicative():
 		return InitNNDSVDa
 	}

@@ -35,7 +35,8 @@ func TestLargeMeanDoesNotEndFitEarly(t *testing.T) {
 	raised := reference.Map(v, func(x float64) float64 { return x + 1000 })
 	fittest.Each(t, func(t *testing.T, c config) {
 		model := c.Fit(t, raised, 4, nmf.Options{})
-		if !model.Report.Converged {
+		// A divergence in float32 cannot tell entries apart that agree to four digits.
+		if !model.Report.Converged || model.Report.Precision == 32 && model.Objective.Loss != nmf.Frobenius {
 			return
 		}
 		// One more component holds the constant, so as close a fit exists.

@@ -10,10 +10,6 @@ const (
 	keptShare = 0.2 // of an entry, at least, after a step
 	sweeps    = 3
 
-	// Damping falls with each good step. At mostDamping, steps are plain ones.
-	firstDamping, leastDamping, mostDamping = 0.15, 0.03, 10
-	dampingFall, dampingRise                = 1.3, 3
-
 	// coupledMomentum caps the momentum: coupled steps are long already.
 	coupledMomentum = 0.65
 )
@@ -34,8 +30,7 @@ type coupling[T kernels.Float] struct {
 	problem *solvers.Problem[T]
 	moments *pass.Moments[T]
 	power   T // (2-β)/2
-	damping float64
-	steps   int
+	damping damping
 	active  bool // on the side that was last prepared
 
 	mean, pull []T // x̄ and Qx̄
@@ -48,7 +43,7 @@ type coupling[T kernels.Float] struct {
 
 func newCoupling[T kernels.Float](p *solvers.Problem[T], d *pass.Divergence[T], beta float64) *coupling[T] {
 	f := d.Factors
-	c := &coupling[T]{Factors: f, problem: p, moments: d.Moments(), power: T(1 - beta/2), damping: firstDamping}
+	c := &coupling[T]{Factors: f, problem: p, moments: d.Moments(), power: T(1 - beta/2), damping: damping{value: firstDamping}}
 	c.mean, c.pull, c.ones = make([]T, f.Rank), make([]T, f.Rank), pass.Fill(make([]T, f.BlockLines()), 1)
 	c.q, c.plan, c.scratch = kernels.NewMat[T](f.Rank, f.Rank), kernels.NewSweepPlan[T](f.Rank), f.NewScratch(f.Rank+1, f.BlockLines())
 	c.gram = pass.NewGrammer(f, c.weigh)
@@ -61,18 +56,9 @@ func (c *coupling[T]) possible() bool {
 	return c.Rank > 1 && !c.problem.Frozen[pass.W].Partly && !c.problem.Frozen[pass.H].Partly
 }
 
-// note takes whether the last step raised the objective.
-func (c *coupling[T]) note(rose bool) {
-	if c.steps++; rose {
-		c.damping = min(c.damping*dampingRise, dampingRise*mostDamping)
-	} else if c.steps > 1 {
-		c.damping = max(c.damping/dampingFall, leastDamping)
-	}
-}
-
 // prepare sets Q for a side. The first step is a plain one, which sets the scales.
 func (c *coupling[T]) prepare(side pass.Side) {
-	if c.active = c.steps > 0 && c.damping < mostDamping && c.possible(); !c.active {
+	if c.active = c.damping.steps > 0 && c.damping.value < mostDamping && c.possible(); !c.active {
 		return
 	}
 	sums, _ := c.moments.Of(side)
@@ -89,7 +75,7 @@ func (c *coupling[T]) prepare(side pass.Side) {
 	c.Mul(pass.RowOf(c.pull), pass.RowOf(c.mean), c.q, kernels.Store)
 	for k, mean := range c.mean {
 		if mean > 0 {
-			c.q.Row(k)[k] += min(T(c.damping)*c.pull[k]/mean, 1e6)
+			c.q.Row(k)[k] += min(T(c.damping.value)*c.pull[k]/mean, 1e6)
 		}
 	}
 	c.plan.Prepare(c.q, nil, c.problem.Frozen[side].Whole)

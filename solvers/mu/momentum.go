@@ -25,8 +25,8 @@ type Momentum[T kernels.Float] struct {
 	lineFloors, componentFloors [2][]T
 
 	pace  solvers.Pace
-	most  float64         // momentum
-	noted func(rose bool) // if set, hears how each step went
+	most  float64                 // momentum
+	noted func(objective float64) // if set, follows each step
 }
 
 // NewMomentum returns the fastest method for a β-divergence other than Frobenius.
@@ -37,7 +37,7 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 	}
 	c := newCoupling(p, a.Divergence, beta)
 	m := Accelerate(p, a.Factors, a.Step)
-	m.noted, a.before = c.note, c.prepare
+	m.noted, a.before = c.damping.note, c.prepare
 	if c.possible() {
 		m.most = coupledMomentum
 	}
@@ -74,7 +74,7 @@ func (m *Momentum[T]) Step() float64 {
 		}
 	}
 	if m.pace.Note(objective); m.noted != nil {
-		m.noted(m.pace.Momentum == 0)
+		m.noted(objective)
 	}
 	return objective
 }
