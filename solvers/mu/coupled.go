@@ -51,9 +51,10 @@ func newCoupling[T kernels.Float](p *solvers.Problem[T], d *pass.Divergence[T], 
 }
 
 // possible reports whether there are components to couple, and no single frozen
-// entries, which the sweeps could not skip.
+// entries, which the sweeps could not skip. A batch of an online fit ends before
+// the damping has settled.
 func (c *coupling[T]) possible() bool {
-	return c.Rank > 1 && !c.problem.Frozen[pass.W].Partly && !c.problem.Frozen[pass.H].Partly
+	return c.Rank > 1 && c.problem.Past == nil && !c.problem.Frozen[pass.W].Partly && !c.problem.Frozen[pass.H].Partly
 }
 
 // prepare sets Q for a side. The first step is a plain one, which sets the scales.
