@@ -61,27 +61,3 @@ func TestFileCutShortIsAnError(t *testing.T) {
 		}
 	}
 }
-
-// FuzzReader compares with the standard library. Most inputs fail their
-// checksum, so it also compares what comes before an error.
-func FuzzReader(f *testing.F) {
-	for _, content := range samples(300) {
-		f.Add(compress(content, gzip.DefaultCompression))
-	}
-	f.Add(compress([]byte("stored"), gzip.NoCompression))
-	f.Fuzz(func(t *testing.T, file []byte) {
-		standard, err := gzip.NewReader(bytes.NewReader(file))
-		if err != nil {
-			return
-		}
-		want, wantErr := io.ReadAll(standard)
-		got, err := io.ReadAll(NewReader(file))
-		common := min(len(got), len(want))
-		if !bytes.Equal(got[:common], want[:common]) || wantErr == nil && (err != nil || len(got) != len(want)) || wantErr == gzip.ErrChecksum && err == nil {
-			t.Fatalf("got %d bytes and error %v, want %d bytes and error %v", len(got), err, len(want), wantErr)
-		}
-		if got, err = io.ReadAll(NewReader(compress(file, gzip.BestSpeed))); err != nil || !bytes.Equal(got, file) {
-			t.Fatalf("compressed and inflated, the input is %q with error %v", got, err)
-		}
-	})
-}

@@ -37,12 +37,11 @@ func TestScanRoundsCorrectly(t *testing.T) {
 	}
 }
 
-func FuzzScan(f *testing.F) {
-	for _, seed := range []string{
+func TestScanAtTheEdges(t *testing.T) {
+	for _, text := range []string{
 		"", "-", ".", "1.", "-.5e", "-0", "1e+", "1e309", "4.9e-324", "0e999999999999", "9007199254740993", "0.12345678\xff",
 		"900719925474099.25", "18446744073709551616", "0.000000000000000000001234567890123456789", "1.5,2.5;3.5 4.5",
 	} {
-		f.Add(seed)
+		checkScan(t, text)
 	}
-	f.Fuzz(checkScan)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/number"
 )
@@ -75,6 +77,7 @@ func ReadEdges(text []byte, opts Options, weight string) (*Edges, error) {
 	if i := slices.IndexFunc(r.edges.Names, func(name string) bool { return strings.Contains(name, "\uFFFD") }); i >= 0 {
 		r.note("names such as %q have lost letters: save the file as UTF-8 to keep them", r.edges.Names[i])
 	}
+	r.noteLookalikes()
 	r.edges.Notes = r.Notes
 	return &r.edges, nil
 }
@@ -97,7 +100,7 @@ func (r *edgeReader) readRows(records []record) error {
 	e, width := &r.edges, len(r.roles)
 	e.From, e.To, e.Weights = make([]int32, 0, len(records)), make([]int32, 0, len(records)), make([]float64, 0, len(records))
 	var cells []cell
-	for _, rec := range records {
+	for i, rec := range records {
 		cells = r.separator.cutEdge(cells[:0], rec.text)
 		if len(cells) < r.end || len(cells) > width && slices.ContainsFunc(cells[width:], cell.isFilled) {
 			return r.widthError(rec)
@@ -105,6 +108,10 @@ func (r *edgeReader) readRows(records []record) error {
 		source, target := cells[r.source], cells[r.target]
 		if !source.isFilled() {
 			return fault.Invalid("line %d, %s is empty, want a node", rec.line, r.column(r.source))
+		}
+		if i == len(records)-1 && !target.isFilled() && totalLabel().Match(trim(source.text)) {
+			r.note("line %d skipped: it is a total", rec.line)
+			break
 		}
 		from := r.node(source)
 		if !target.isFilled() { // a node that may have no edges
@@ -137,13 +144,36 @@ func (r *edgeReader) node(c cell) int32 {
 		return id
 	}
 	name := strings.TrimSpace(r.separator.name(c))
-	id, seen := r.byName[name]
+	key := name
+	if whole := strings.TrimSuffix(name, ".0"); whole != "" && strings.Trim(whole, "0123456789") == "" {
+		key = whole // pandas writes 7 as 7.0 in a column that has a gap
+	}
+	id, seen := r.byName[key]
 	if !seen || strings.Contains(name, "\uFFFD") { // names that lost different letters stay apart
 		id = int32(len(r.edges.Names))
-		r.edges.Names, r.byName[name] = append(r.edges.Names, name), id
+		r.edges.Names, r.byName[key] = append(r.edges.Names, name), id
 	}
 	r.byText[string(c.text)] = id
 	return id
+}
+
+// noteLookalikes tells of names that may be one node, typed in two ways. They
+// are not merged, since many identifiers differ only by case.
+func (r *edgeReader) noteLookalikes() {
+	first := make(map[string]string, len(r.edges.Names))
+	var pair [2]string
+	count := 0
+	for _, name := range r.edges.Names {
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(name)), ".,;")
+		if other, seen := first[key]; !seen {
+			first[key] = name
+		} else if count++; count == 1 {
+			pair = [2]string{other, name}
+		}
+	}
+	if count > 0 {
+		r.note("%.40q and %.40q are taken for two nodes; if they are one, spell them alike (such pairs: %d)", pair[0], pair[1], count)
+	}
 }
 
 func (r *edgeReader) weightOf(cells []cell, rec record) (float64, error) {
