@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/chart"
 )
 
 const (
@@ -57,14 +58,22 @@ func (r *Result) WritePlot(w io.Writer, rec *Recording, format string) error {
 
 func (r *Result) panel(rec *Recording, group []int, ink color.Color) (*plot.Plot, error) {
 	const longestTitle = 50
-	p := plot.New()
+	p, time := plot.New(), rec.Time
+	p.X.Label.Text, p.Y.Label.Text = "time", "speed"
+	p.X.Tick.Marker, p.Y.Tick.Marker = plot.TickerFunc(chart.RoundTicks), plot.TickerFunc(chart.RoundTicks)
+	if time == nil {
+		p.X.Label.Text = "row"
+		for i := range rec.Speeds.RawMatrix().Rows {
+			time = append(time, float64(i))
+		}
+	}
 	var names []string
 	for _, j := range group {
 		speeds := mat.Col(nil, j, rec.Speeds)
 		if r.PerUnit {
 			floats.Scale(1/speeds[0], speeds)
 		}
-		line, err := plotter.NewLine(outline(rec.Time, speeds))
+		line, err := plotter.NewLine(chart.Outline(time, speeds))
 		if err != nil {
 			return nil, fmt.Errorf("%w: %w", nmf.ErrEntry, err)
 		}
@@ -76,27 +85,5 @@ func (r *Result) panel(rec *Recording, group []int, ink color.Color) (*plot.Plot
 	if title := []rune(p.Title.Text); len(title) > longestTitle {
 		p.Title.Text = fmt.Sprintf("%s… (%d in all)", string(title[:longestTitle-10]), len(group))
 	}
-	p.X.Label.Text, p.Y.Label.Text = "time", "speed"
-	if rec.Time == nil {
-		p.X.Label.Text = "row"
-	}
 	return p, nil
-}
-
-// outline keeps the lowest and highest point of each stretch too short to see.
-func outline(time, speeds []float64) (points plotter.XYs) {
-	const stretches = 400
-	step := len(speeds)/stretches + 1
-	for start := 0; start < len(speeds); start += step {
-		stretch := speeds[start:min(start+step, len(speeds))]
-		low, high := start+floats.MinIdx(stretch), start+floats.MaxIdx(stretch)
-		for _, i := range slices.Compact([]int{min(low, high), max(low, high)}) {
-			point := plotter.XY{X: float64(i), Y: speeds[i]}
-			if time != nil {
-				point.X = time[i]
-			}
-			points = append(points, point)
-		}
-	}
-	return points
 }

@@ -1,7 +1,8 @@
 // Command command times the whole of nmf fit, from the start of its process to
 // the saved result, against a Python script that reads the same file, fits it
 // with scikit-learn and saves the factors. Both run at their defaults. Python's
-// start-up and imports are not counted.
+// start-up and imports are not counted. As the two stop at different losses, nmf
+// fit is timed again with just the iterations that reach the script's.
 //
 //	go build -o nmf ./cmd/nmf
 //	NMF_DATA=folder go run ./bench/command -nmf ./nmf
@@ -9,12 +10,14 @@ package main
 
 import (
 	_ "embed"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
@@ -28,6 +31,9 @@ import (
 
 //go:embed script.py
 var script []byte
+
+// sameLoss is the ratio up to which two losses count as equal.
+const sameLoss = 1.001
 
 // dataFiles are the cases' files as users have them. Other cases are written out first.
 var dataFiles = map[string]string{
@@ -88,29 +94,30 @@ func run() (err error) {
 	machine, _, _ = strings.Cut(machine, ", back end")
 	b.setting += machine
 
-	table := harness.NewTable(os.Stdout, "From file to saved result", "Case", "Python script", "nmf fit", "Our loss over the script's", "Speed-up")
-	var speedups []float64
+	table := harness.NewTable(os.Stdout, "From file to saved result", "Case", "Python script", "nmf fit", "Our loss over the script's", "Speed-up", "To the script's loss", "Speed-up")
+	var speedups, toSameLoss []float64
 	for _, c := range cases {
-		theirs, ours, err := b.compare(c)
+		theirs, ours, matched, err := b.compare(c)
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.Name, err)
 		}
-		speedups = append(speedups, theirs.Seconds/ours.Seconds)
+		speedups, toSameLoss = append(speedups, theirs.Seconds/ours.Seconds), append(toSameLoss, theirs.Seconds/matched.Seconds)
 		table.Row(c.Name, harness.Seconds(theirs.Seconds), harness.Seconds(ours.Seconds),
-			fmt.Sprintf("%.4f", ours.Loss/theirs.Loss), harness.Speedup(theirs.Seconds/ours.Seconds))
+			fmt.Sprintf("%.4f", ours.Loss/theirs.Loss), harness.Speedup(theirs.Seconds/ours.Seconds),
+			fmt.Sprintf("%s (%.4f)", harness.Seconds(matched.Seconds), matched.Loss/theirs.Loss), harness.Speedup(theirs.Seconds/matched.Seconds))
 	}
-	table.Summary("Geometric mean", harness.Speedup(stat.GeometricMean(speedups, nil)))
+	table.Summary("Geometric mean", harness.Speedup(stat.GeometricMean(speedups, nil)), "–", harness.Speedup(stat.GeometricMean(toSameLoss, nil)))
 	return nil
 }
 
-func (b *bench) compare(c harness.Case) (theirs, ours outcome, err error) {
+func (b *bench) compare(c harness.Case) (theirs, ours, matched outcome, err error) {
 	v, err := c.Load()
 	if err != nil {
-		return theirs, ours, err
+		return theirs, ours, matched, err
 	}
 	path, err := b.inputFile(c, v)
 	if err != nil {
-		return theirs, ours, err
+		return theirs, ours, matched, err
 	}
 	key := fmt.Sprint("command", b.setting, c.Name, c.Rank, c.Loss)
 	theirs, known := harness.Recall[outcome](key)
@@ -125,20 +132,37 @@ func (b *bench) compare(c harness.Case) (theirs, ours outcome, err error) {
 			err = harness.Remember(key, theirs)
 		}
 		if err != nil {
-			return theirs, ours, err
+			return theirs, ours, matched, err
 		}
 		harness.Settle()
 	}
-	ours, err = b.measure(c, v, func(out string) (float64, error) {
-		return harness.Time(func() error {
-			fit := exec.Command(*binary, "fit", path, "--rank", fmt.Sprint(c.Rank), "--loss", c.Loss.String(), "--out", out, "--force")
-			if text, err := fit.CombinedOutput(); err != nil {
+	ours, trace, err := b.fit(c, v, path)
+	reached := slices.IndexFunc(trace, func(row [3]float64) bool { return row[0] > 0 && row[2] <= sameLoss*theirs.Loss })
+	if err != nil || reached < 0 {
+		return theirs, ours, ours, err
+	}
+	matched, _, err = b.fit(c, v, path, "--max-iter", fmt.Sprint(int(trace[reached][0])))
+	return theirs, ours, matched, err
+}
+
+// fit times the command, and returns the iteration, seconds and loss of each step.
+func (b *bench) fit(c harness.Case, v mat.Matrix, path string, flags ...string) (o outcome, trace [][3]float64, err error) {
+	var report struct{ Trace [][3]float64 }
+	o, err = b.measure(c, v, func(out string) (float64, error) {
+		seconds, err := harness.Time(func() error {
+			args := []string{"fit", path, "--rank", fmt.Sprint(c.Rank), "--loss", c.Loss.String(), "--out", out, "--force"}
+			if text, err := exec.Command(*binary, append(args, flags...)...).CombinedOutput(); err != nil {
 				return fmt.Errorf("%w: %s", err, text)
 			}
 			return nil
 		})
+		if err != nil {
+			return 0, err
+		}
+		text, err := os.ReadFile(filepath.Join(out, "report.json"))
+		return seconds, errors.Join(err, json.Unmarshal(text, &report))
 	})
-	return theirs, ours, err
+	return o, report.Trace, err
 }
 
 func (b *bench) inputFile(c harness.Case, v mat.Matrix) (string, error) {

@@ -20,7 +20,7 @@ def factorize(path: str, rank: int, beta: float, out: Path) -> None:
         if v.ndim == 3:
             v = v.reshape(len(v), -1).T
     else:
-        v = scipy.io.mmread(path).tocsr()
+        v = scipy.io.mmread(path, spmatrix=False).tocsr()
     solver = "cd" if beta == 2 else "mu"
     model = NMF(rank, beta_loss=beta, solver=solver, random_state=0)
     w = model.fit_transform(v)

@@ -30,7 +30,7 @@ func TestCoherencyNamesItsGroups(t *testing.T) {
 func TestCoherencyPlot(t *testing.T) {
 	speeds, plot := speedsFile(t), filepath.Join(t.TempDir(), "groups.svg")
 	succeed(t, "coherency", speeds, "--plot", plot)
-	contains(t, readFile(t, plot), "<svg", "North", "&lt;South&gt;")
+	contains(t, readFile(t, plot), "<svg", "North", "&lt;South&gt;", ">50.05<")
 	refuse(t, "--force", "coherency", speeds, "--plot", plot)
 	refuse(t, ".png, .svg or .pdf", "coherency", speeds, "--plot", "groups.doc")
 	refuse(t, "the 4 generators", "coherency", speeds, "--groups", "5")

@@ -33,7 +33,7 @@ func TestCommunitiesAsJSON(t *testing.T) {
 func TestCommunityFilesKeepNamesAsText(t *testing.T) {
 	edges, out := writeFile(t, "edges.csv", triangles), filepath.Join(t.TempDir(), "out")
 	succeed(t, "communities", edges, "-o", out+".csv", "-o", out+".gexf", "-o", out+".dot")
-	contains(t, readFile(t, out+".csv"), "community,share,importance,hub,bridge", "'=1+1", "\nrye,1,")
+	contains(t, readFile(t, out+".csv"), `"community","share","importance"`, `"'=1+1"`, `"rye",1,`)
 	contains(t, readFile(t, out+".dot"), "graph", " -- ", `a \"b\"`)
 	var gexf struct {
 		Nodes []struct {
@@ -46,7 +46,7 @@ func TestCommunityFilesKeepNamesAsText(t *testing.T) {
 	}
 	refuse(t, "--force", "communities", edges, "-o", out+".csv")
 	succeed(t, "communities", edges, "-o", out+".csv", "--force", "--groups", "1")
-	contains(t, readFile(t, out+".csv"), "\nrye,0,")
+	contains(t, readFile(t, out+".csv"), `"rye",0,`)
 }
 
 func TestCommunitiesRefusesWithTheCause(t *testing.T) {

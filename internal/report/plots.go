@@ -9,7 +9,6 @@ import (
 	"image/color"
 	"image/png"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
@@ -18,6 +17,8 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/nmf/nmf/internal/chart"
 )
 
 var (
@@ -63,7 +64,7 @@ func newPlot(x, y string) *plot.Plot {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans, sans
 		axis.Label.TextStyle.Color, axis.Tick.Label.Color, axis.Color, axis.Tick.Color = ink, ink, ink, ink
 		axis.Tick.Length, axis.Label.Padding, axis.Padding = 3, 4, 2
-		axis.Tick.Marker = plot.TickerFunc(roundTicks)
+		axis.Tick.Marker = plot.TickerFunc(chart.RoundTicks)
 	}
 	grid := plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = nil, rule
@@ -71,37 +72,8 @@ func newPlot(x, y string) *plot.Plot {
 	return p
 }
 
-// roundTicks marks up to seven multiples of 1, 2 or 5 times a power of ten.
-func roundTicks(lo, hi float64) (ticks []plot.Tick) {
-	step := math.Pow(10, math.Floor(math.Log10((hi-lo)/6)))
-	for _, times := range []float64{1, 2, 5, 10} {
-		if (hi-lo)/(step*times) <= 6 {
-			step *= times
-			break
-		}
-	}
-	digits := max(5, 2+int(math.Log10(max(-lo, hi)/step)))
-	for i := range 7 {
-		if x := (math.Ceil(lo/step) + float64(i)) * step; x <= hi {
-			ticks = append(ticks, plot.Tick{Value: x, Label: fmt.Sprintf("%.*g", digits, x)})
-		}
-	}
-	return ticks
-}
-
-// newLine keeps the lowest and highest point of each stretch of a long series,
-// which looks the same and keeps the page small.
 func newLine(x, y []float64, c color.RGBA) (*plotter.Line, error) {
-	const stretches = 400
-	var points plotter.XYs
-	for lo, step := 0, (len(y)-1)/stretches+1; lo < len(y); lo += step {
-		stretch := y[lo:min(lo+step, len(y))]
-		low, high := floats.MinIdx(stretch), floats.MaxIdx(stretch)
-		for _, i := range slices.Compact([]int{min(low, high), max(low, high)}) {
-			points = append(points, plotter.XY{X: x[lo+i], Y: stretch[i]})
-		}
-	}
-	line, err := plotter.NewLine(points)
+	line, err := plotter.NewLine(chart.Outline(x, y))
 	if err == nil {
 		line.Color, line.Width = c, 1.2
 	}
