@@ -28,6 +28,8 @@ func portable[T Float]() abi.Table[T] {
 		SquaredDistance: squaredDistanceGo[T],
 		Summarize:       summarizeGo[T],
 
+		Convert: convertGo[T],
+
 		LogDot:    logDotGo[T],
 		BetaTerms: betaTermsGo[T],
 	}

@@ -127,6 +127,13 @@ func summarizeGo[T Float](v *abi.Vectors[T]) {
 	v.Min, v.Max, v.Sum, v.SumSquares = low, high, sum, squares
 }
 
+func convertGo[T Float](c *abi.Conversion[T]) {
+	dst, scale := c.Dst, c.Scale
+	for i, v := range c.Src[:len(dst)] {
+		dst[i] = T(v * scale)
+	}
+}
+
 // clampedLog returns ln(q), with q clamped to the positive normal numbers of T.
 func clampedLog[T Float](q T) float64 {
 	if sizeOf[T]() == 4 {

@@ -72,6 +72,14 @@ func (s *Set[T]) Scale(x []T, a T) {
 	each(s.table.Scale, &abi.Vectors[T]{X: x, Factor: float64(a)})
 }
 
+// Convert sets dst = src·scale, multiplied in float64 and then rounded to T.
+func (s *Set[T]) Convert(dst []T, src []float64, scale float64) {
+	checkLen("Convert: src", len(src), len(dst))
+	for lo := 0; lo < len(dst); lo += vectorPiece {
+		run(s.table.Convert, &abi.Conversion[T]{Dst: dst[lo:min(lo+vectorPiece, len(dst))], Src: src[lo:], Scale: scale})
+	}
+}
+
 // divide sets x = v/max(x, floor).
 func (s *Set[T]) divide(x, v []T, floor T) {
 	each(s.table.Divide, &abi.Vectors[T]{X: x, Y: v, Floor: float64(floor)})

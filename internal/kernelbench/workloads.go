@@ -159,6 +159,10 @@ func Others[T kernels.Float]() []Workload[T] {
 		elementwise("Axpy", 2, 0, func(s *kernels.Set[T], x *rows) { s.Axpy(x[0], 1, x[1]) }),
 		elementwise("Scale", 1, 0, func(s *kernels.Set[T], x *rows) { s.Scale(x[0], -1) }),
 		elementwise("Pow", 1, 1, func(s *kernels.Set[T], x *rows) { s.Pow(x[0], 0.7) }),
+		{"Convert", func(s *kernels.Set[T]) (func(), Cost) {
+			dst, src := RandomMat[T](1, n).Row(0), RandomMat[float64](1, n).Row(0)
+			return func() { s.Convert(dst, src, 0.5) }, reading[T](Cost{}, n+n*8/Size[T]())
+		}},
 		elementwise("Dot", 2, 0, func(s *kernels.Set[T], x *rows) { s.Dot(x[0], x[1]) }),
 		elementwise("SquaredDistance", 2, 0, func(s *kernels.Set[T], x *rows) { s.SquaredDistance(x[0], x[1]) }),
 		elementwise("Summarize", 1, 0, func(s *kernels.Set[T], x *rows) { s.Summarize(x[0]) }),

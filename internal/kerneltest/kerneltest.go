@@ -66,6 +66,7 @@ var Kernels = []Kernel{
 	{"MomentumStep", Vectors, momentumStep[float32], momentumStep[float64]},
 	{"Axpy", Vectors, axpy[float32], axpy[float64]},
 	{"Scale", Vectors, scale[float32], scale[float64]},
+	{"Convert", Vectors, convert[float32], convert[float64]},
 	{"Pow", Vectors, pow[float32], pow[float64]},
 	{"Dot", Vectors, dot[float32], dot[float64]},
 	{"SquaredDistance", Vectors, squaredDistance[float32], squaredDistance[float64]},

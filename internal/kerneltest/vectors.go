@@ -63,6 +63,15 @@ func scale[T kernels.Float](t *trial[T]) {
 	t.kernels().Scale(x, a)
 }
 
+func convert[T kernels.Float](t *trial[T]) {
+	dst, src, scale := t.vector(t.N, t.signed), allocate[float64](t, t.spoilLength(t.N)), float64(t.signed())
+	for i := range src {
+		src[i] = float64(t.signed()) * (1 + t.random.Float64())
+	}
+	t.expectVector("dst", dst, func(i int) approx { return exact(T(src[i] * scale)) })
+	t.kernels().Convert(dst, src, scale)
+}
+
 func pow[T kernels.Float](t *trial[T]) {
 	x := t.vector(t.N, t.positive)
 	p := T(pick(t, 0, 0.5, 1, 2, -1, 6*t.random.Float64()-3, 6*t.random.Float64()-3, 140*t.random.Float64()-70))

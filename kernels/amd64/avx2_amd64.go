@@ -29,6 +29,7 @@ func InstallAVX2(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.Dot, double.Dot = dotAVX2F32, dotAVX2F64
 	single.SquaredDistance, double.SquaredDistance = squaredDistanceAVX2F32, squaredDistanceAVX2F64
 	single.Summarize, double.Summarize = summarizeAVX2F32, summarizeAVX2F64
+	single.Convert, double.Convert = convertAVX2F32, convertAVX2F64
 }
 
 func mulAVX2F32(args *abi.Product[float32])
@@ -52,6 +53,7 @@ func powAVX2F32(args *abi.Vectors[float32])
 func dotAVX2F32(args *abi.Vectors[float32])
 func squaredDistanceAVX2F32(args *abi.Vectors[float32])
 func summarizeAVX2F32(args *abi.Vectors[float32])
+func convertAVX2F32(args *abi.Conversion[float32])
 
 func mulAVX2F64(args *abi.Product[float64])
 func mulBTAVX2F64(args *abi.Product[float64])
@@ -74,3 +76,4 @@ func powAVX2F64(args *abi.Vectors[float64])
 func dotAVX2F64(args *abi.Vectors[float64])
 func squaredDistanceAVX2F64(args *abi.Vectors[float64])
 func summarizeAVX2F64(args *abi.Vectors[float64])
+func convertAVX2F64(args *abi.Conversion[float64])

@@ -28,6 +28,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.Dot, double.Dot = dotAVX512F32, dotAVX512F64
 	single.SquaredDistance, double.SquaredDistance = squaredDistanceAVX512F32, squaredDistanceAVX512F64
 	single.Summarize, double.Summarize = summarizeAVX512F32, summarizeAVX512F64
+	single.Convert, double.Convert = convertAVX512F32, convertAVX512F64
 }
 
 func mulAVX512F32(args *abi.Product[float32])
@@ -50,6 +51,7 @@ func powAVX512F32(args *abi.Vectors[float32])
 func dotAVX512F32(args *abi.Vectors[float32])
 func squaredDistanceAVX512F32(args *abi.Vectors[float32])
 func summarizeAVX512F32(args *abi.Vectors[float32])
+func convertAVX512F32(args *abi.Conversion[float32])
 
 func mulAVX512F64(args *abi.Product[float64])
 func mulBTAVX512F64(args *abi.Product[float64])
@@ -71,3 +73,4 @@ func powAVX512F64(args *abi.Vectors[float64])
 func dotAVX512F64(args *abi.Vectors[float64])
 func squaredDistanceAVX512F64(args *abi.Vectors[float64])
 func summarizeAVX512F64(args *abi.Vectors[float64])
+func convertAVX512F64(args *abi.Conversion[float64])

@@ -35,6 +35,7 @@
 
 #define FADD64(m, n, d)    ENCODE(0x4E20D400|SZ64, m, n, d)
 #define FSUB64(m, n, d)    ENCODE(0x4EA0D400|SZ64, m, n, d)
+#define FMUL64(m, n, d)    ENCODE(0x6E20DC00|SZ64, m, n, d)
 #define FMLA64(m, n, d)    ENCODE(0x4E20CC00|SZ64, m, n, d)
 #define FMAX64(m, n, d)    ENCODE(0x4E20F400|SZ64, m, n, d)
 #define FMAXNM64(m, n, d)  ENCODE(0x4E20C400|SZ64, m, n, d)
@@ -44,6 +45,8 @@
 #define FMINNMP64(m, n, d) ENCODE(0x6EA0C400|SZ64, m, n, d)
 #define FCVTL(n, d)        ENCODE(0x0E617800, 0, n, d) // the lower two float32 as float64
 #define FCVTL2(n, d)       ENCODE(0x4E617800, 0, n, d) // the upper two
+#define FCVTN(n, d)        ENCODE(0x0E616800, 0, n, d) // two float64 into the lower float32
+#define FCVTN2(n, d)       ENCODE(0x4E616800, 0, n, d) // into the upper
 
 // The same lanes as integers.
 #define ADD_BITS(m, n, d) ENCODE(0x4EA08400|SZ, m, n, d)

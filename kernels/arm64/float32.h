@@ -24,3 +24,5 @@
 #define LOAD_TWO FMOVD
 
 #define ADD_WIDE(x, spare, sum) FCVTL2(x, spare); FCVTL(x, x); FADD64(spare, x, x); FADD64(x, sum, sum)
+
+#define STORE_EIGHT_WIDE(p) FCVTN(0, 0); FCVTN2(1, 0); FCVTN(2, 1); FCVTN2(3, 1); VST1.P [V0.S4, V1.S4], 32(p)

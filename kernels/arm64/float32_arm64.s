@@ -86,3 +86,7 @@ TEXT ·squaredDistanceF32(SB), NOSPLIT, $0-8
 TEXT ·summarizeF32(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 	SUMMARIZE
+
+TEXT ·convertF32(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), ARGS
+#include "convert.h"

@@ -28,3 +28,6 @@
 
 // ADD_WIDE adds the lanes of x to the float64 lanes of sum. It may use x and spare.
 #define ADD_WIDE(x, spare, sum) FADD64(x, sum, sum)
+
+// STORE_EIGHT_WIDE stores the float64 lanes of V0-V3 as elements, and advances p.
+#define STORE_EIGHT_WIDE(p) VST1.P [V0.D2, V1.D2, V2.D2, V3.D2], 64(p)

@@ -86,3 +86,7 @@ TEXT ·squaredDistanceF64(SB), NOSPLIT, $0-8
 TEXT ·summarizeF64(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 	SUMMARIZE
+
+TEXT ·convertF64(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), ARGS
+#include "convert.h"

@@ -16,14 +16,15 @@ func setTiles[T abi.Float](t *abi.Table[T], lanes int) {
 //
 //lint:file-ignore U1000 used from assembly
 type (
-	product   abi.Product[float64]
-	transpose abi.Transpose[float64]
-	sparse    abi.Sparse[float64]
-	group     abi.Group
-	sweep     abi.Sweep[float64]
-	sweepOne  abi.SweepOne[float64]
-	vectors   abi.Vectors[float64]
-	terms     abi.Terms[float64]
+	product    abi.Product[float64]
+	transpose  abi.Transpose[float64]
+	sparse     abi.Sparse[float64]
+	group      abi.Group
+	sweep      abi.Sweep[float64]
+	sweepOne   abi.SweepOne[float64]
+	vectors    abi.Vectors[float64]
+	conversion abi.Conversion[float64]
+	terms      abi.Terms[float64]
 )
 
 const (

@@ -29,6 +29,7 @@ func Install(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.Dot, double.Dot = dotF32, dotF64
 	single.SquaredDistance, double.SquaredDistance = squaredDistanceF32, squaredDistanceF64
 	single.Summarize, double.Summarize = summarizeF32, summarizeF64
+	single.Convert, double.Convert = convertF32, convertF64
 }
 
 func mulF32(args *abi.Product[float32])
@@ -52,6 +53,7 @@ func powF32(args *abi.Vectors[float32])
 func dotF32(args *abi.Vectors[float32])
 func squaredDistanceF32(args *abi.Vectors[float32])
 func summarizeF32(args *abi.Vectors[float32])
+func convertF32(args *abi.Conversion[float32])
 
 func mulF64(args *abi.Product[float64])
 func mulBTF64(args *abi.Product[float64])
@@ -74,3 +76,4 @@ func powF64(args *abi.Vectors[float64])
 func dotF64(args *abi.Vectors[float64])
 func squaredDistanceF64(args *abi.Vectors[float64])
 func summarizeF64(args *abi.Vectors[float64])
+func convertF64(args *abi.Conversion[float64])

@@ -49,6 +49,8 @@ type Table[T Float] struct {
 	SquaredDistance func(*Vectors[T]) // X, Y; sets Sum
 	Summarize       func(*Vectors[T]) // X, Min = +Inf, Max = -Inf; sets Min, Max, Sum, SumSquares
 
+	Convert func(*Conversion[T])
+
 	LogDot    func(*Terms[T]) // V, Den = q; sets Sum
 	BetaTerms func(*Terms[T])
 }
@@ -159,6 +161,13 @@ type Vectors[T Float] struct {
 	X, Y, Num, Den, Floors    []T
 	Factor, Eps, Floor        float64
 	Min, Max, Sum, SumSquares float64
+}
+
+// Conversion asks for Dst = Src·Scale, rounded to T.
+type Conversion[T Float] struct {
+	Dst   []T
+	Src   []float64
+	Scale float64
 }
 
 // MaxPower bounds the exponent of Pow and the Beta of BetaTerms in magnitude.
