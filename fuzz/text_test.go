@@ -46,12 +46,17 @@ func FuzzTable(f *testing.F) {
 }
 
 func checkNamesReadBack(t *testing.T, names ...string) {
-	if strings.ContainsFunc(names[0]+names[1], func(r rune) bool { return r > '~' || r == '\r' }) { // these are normalised
-		return
+	both := names[0] + names[1]
+	if both == "" || strings.ContainsFunc(both, func(r rune) bool { return r > '~' || r == '\r' }) {
+		return // an empty column is skipped, and these characters are normalised
+	}
+	var opts matfile.Options
+	if strings.Contains(both, "\n") {
+		opts.Separator = "," // the lines of such a name can outvote those of a small table
 	}
 	var text strings.Builder
 	matfile.WriteTable(&text, mat.NewDense(2, 2, []float64{1.5, 7, 3, 2}), matfile.Names{Rows: names, Cols: []string{"x", "y"}}, ',')
-	if back, err := matfile.Decode([]byte(text.String()), "t.csv", matfile.Options{}); err != nil || !slices.Equal(back.RowNames, names) {
+	if back, err := matfile.Decode([]byte(text.String()), "t.csv", opts); err != nil || !slices.Equal(back.RowNames, names) {
 		t.Fatalf("%q reads back as %+v, with error %v", &text, back, err)
 	}
 }
