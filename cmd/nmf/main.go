@@ -32,6 +32,12 @@ type commands struct {
 	Match       matchCommand       `cmd:"" help:"Pair the components of two results."`
 	Communities communitiesCommand `cmd:"" help:"Find the communities of a network."`
 	Coherency   coherencyCommand   `cmd:"" help:"Find the generators that swing together."`
+	Similar     similarCommand     `cmd:"" help:"Find the images that look most like one."`
+	Recognize   recognizeCommand   `cmd:"" help:"Name faces after the nearest known ones."`
+	Index       indexCommand       `cmd:"" help:"Save or extend an index of images."`
+	Hash        hashCommand        `cmd:"" help:"Print keyed hashes of images."`
+	Compare     compareCommand     `cmd:"" help:"Tell whether two images or hashes match."`
+	Duplicates  duplicatesCommand  `cmd:"" help:"Find the near-duplicates among images."`
 	Convert     convertCommand     `cmd:"" help:"Write a matrix in another format."`
 	Backends    backendsCommand    `cmd:"" help:"List the kernels that this CPU can run."`
 
