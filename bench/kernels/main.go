@@ -1,11 +1,11 @@
 // Kernels times every kernel on every back end, on one core, and prints Markdown
-// tables: each speed as a share of the CPU's measured limit, and the two products
-// of an iteration against OpenBLAS.
+// tables: each speed as a share of the CPU's measured limit, the two products of an
+// iteration against OpenBLAS, and package blas against OpenBLAS and gonum.
 //
 //	go run ./bench/kernels [flags]
 //
 // It installs OpenBLAS with micromamba, unless NMF_PEERS names an environment that
-// has NumPy. Run it on an idle machine.
+// has SciPy. Run it on an idle machine.
 package main
 
 import (
@@ -32,22 +32,17 @@ func main() {
 }
 
 func run() error {
-	rankList := flag.String("ranks", "5,16,49", "the ranks, separated by commas")
+	tables := flag.String("tables", "shares,pair,blas", "the tables to print")
+	rankList := flag.String("ranks", "5,16,49", "the ranks in the table of shares")
+	orderList := flag.String("orders", "1024", "the sizes of the matrices in the table of blas")
 	pattern := flag.String("match", "", "time only the kernels whose names match this `regexp`")
 	portable := flag.Bool("go", true, "time the portable back end too")
-	pair := flag.Bool("pair", true, "time the pair of products against OpenBLAS")
 	flag.Parse()
-	match, err := regexp.Compile(*pattern)
-	if err != nil {
+	match, errMatch := regexp.Compile(*pattern)
+	ranks, errRanks := sizes(*rankList)
+	orders, errOrders := sizes(*orderList)
+	if err := errors.Join(errMatch, errRanks, errOrders); err != nil {
 		return err
-	}
-	var ranks []int
-	for text := range strings.SplitSeq(*rankList, ",") {
-		rank, err := strconv.Atoi(text)
-		if err != nil || rank < 1 {
-			return fmt.Errorf("a rank is %q, want a whole number from 1", text)
-		}
-		ranks = append(ranks, rank)
 	}
 	backends := kernels.Available()
 	if !*portable {
@@ -55,10 +50,35 @@ func run() error {
 	}
 	runtime.GOMAXPROCS(1) // for the peer too
 	fmt.Printf("One core of %s, with %s.\n", kernels.CPU().Name, runtime.Version())
-	if err := errors.Join(shares[float64](backends, ranks, match), shares[float32](backends, ranks, match)); err != nil || !*pair {
-		return err
+	for name := range strings.SplitSeq(*tables, ",") {
+		var err error
+		switch name {
+		case "shares":
+			err = errors.Join(shares[float64](backends, ranks, match), shares[float32](backends, ranks, match))
+		case "pair":
+			err = withPeer(pairTable)
+		case "blas":
+			err = withPeer(func(p *peer) error { return blasTable(p, orders) })
+		default:
+			err = fmt.Errorf("a table is %q, want shares, pair or blas", name)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return pairs()
+	return nil
+}
+
+// sizes reads a list with commas.
+func sizes(list string) (all []int, err error) {
+	for text := range strings.SplitSeq(list, ",") {
+		size, err := strconv.Atoi(text)
+		if err != nil || size < 1 {
+			return nil, fmt.Errorf("a size is %q, want a whole number from 1", text)
+		}
+		all = append(all, size)
+	}
+	return all, nil
 }
 
 // shares prints the table of one precision.

@@ -101,18 +101,18 @@ func Measure[T kernels.Float](backend kernels.Backend, call func(), c Cost) (spe
 }
 
 // Times returns the seconds of each call, from the fastest of several short
-// batches, which the calls take in turn.
+// batches, which the calls take in turn. Slow calls get fewer.
 func Times(calls ...func()) []float64 {
-	const batches, batchTime = 9, 60 * time.Microsecond
+	const batches, batchTime, patience = 9, 60 * time.Microsecond, 300 * time.Millisecond
 	best := slices.Repeat([]float64{math.Inf(1)}, len(calls))
 	repeats := slices.Repeat([]int{1}, len(calls))
-	for range batches {
+	for done, start := 0, time.Now(); done < batches && time.Since(start) < patience; done++ {
 		for i, call := range calls {
 			if best[i] < 1e-3 {
 				call() // brings its operands back into the cache
 			}
-			elapsed := timeOf(call, repeats[i])
-			for ; elapsed < batchTime; elapsed = timeOf(call, repeats[i]) {
+			elapsed := TimeOf(call, repeats[i])
+			for ; elapsed < batchTime; elapsed = TimeOf(call, repeats[i]) {
 				repeats[i] *= 2
 			}
 			best[i] = min(best[i], elapsed.Seconds()/float64(repeats[i]))
@@ -121,7 +121,8 @@ func Times(calls ...func()) []float64 {
 	return best
 }
 
-func timeOf(call func(), repeats int) time.Duration {
+// TimeOf returns the time that so many calls take.
+func TimeOf(call func(), repeats int) time.Duration {
 	start := time.Now()
 	for range repeats {
 		call()

@@ -1,0 +1,72 @@
+package blas
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+
+	"github.com/nmf/nmf/kernels"
+)
+
+// shortVector is the length below which a call to a kernel costs more than it saves.
+const shortVector = 64
+
+// long reports whether x has n elements that suit the kernels.
+func long[T kernels.Float](n int, x []T, inc int) bool {
+	return inc == 1 && shortVector <= n && n <= len(x)
+}
+
+func (r *routines[T]) nrm2(n int, x []T, incX int) (norm T, done bool) {
+	if !long(n, x, incX) {
+		return 0, false
+	}
+	// Within these bounds no square overflowed, and those that underflowed do not count.
+	squares := r.Dot(x[:n], x[:n])
+	return T(math.Sqrt(squares)), 0x1p-900 < squares && squares <= math.MaxFloat64
+}
+
+func (r *routines[T]) gemv(tA blas.Transpose, m, n int, alpha T, a []T, lda int, x []T, incX int, beta T, y []T, incY int) bool {
+	if tA != blas.NoTrans {
+		m, n = n, m
+	}
+	matrix, okA := newOperand(tA, m, n, a, lda)
+	in, okX := newVector(n, x, incX)
+	out, okY := newVector(m, y, incY)
+	if !okA || !okX || !okY || alpha == 0 {
+		return false
+	}
+	spare, s := r.borrow(2, max(m, n))
+	defer r.spare.Put(s)
+	product := spare.Row(0)[:m]
+	if row := in.gather(1, spare.Row(1)); matrix.transposed {
+		r.Mul(rowOf(product), row, matrix.stored, kernels.Store)
+	} else {
+		r.MulBT(rowOf(product), row, matrix.stored, kernels.Store)
+	}
+	if incY == 1 {
+		r.scale(rowOf(y[:m]), beta)
+		r.Axpy(y[:m], alpha, product)
+		return true
+	}
+	for i, p := range product {
+		if entry := &y[out.first+i*incY]; beta == 0 {
+			*entry = alpha * p
+		} else {
+			*entry = alpha*p + beta**entry
+		}
+	}
+	return true
+}
+
+func (r *routines[T]) ger(m, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int) bool {
+	matrix, okA := newMatrix(m, n, a, lda)
+	left, okX := newVector(m, x, incX)
+	right, okY := newVector(n, y, incY)
+	if !okA || !okX || !okY || alpha == 0 {
+		return false
+	}
+	spare, s := r.borrow(2, max(m, n))
+	defer r.spare.Put(s)
+	r.MulAT(matrix, left.gather(alpha, spare.Row(0)), right.gather(1, spare.Row(1)), kernels.Add)
+	return true
+}
