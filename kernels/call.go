@@ -73,3 +73,21 @@ func checkLen(name string, length, want int) {
 		panic(fmt.Sprintf("kernels: %s has length %d, want %d", name, length, want))
 	}
 }
+
+// copyRow and clearRow work in pieces too, as copy and clear cannot be preempted.
+//
+//go:noinline
+func copyRow[T Float](dst, src []T) {
+	for ; len(dst) > vectorPiece; dst, src = dst[vectorPiece:], src[vectorPiece:] {
+		copyRow(dst[:vectorPiece], src)
+	}
+	copy(dst, src)
+}
+
+//go:noinline
+func clearRow[T Float](x []T) {
+	for ; len(x) > vectorPiece; x = x[vectorPiece:] {
+		clearRow(x[:vectorPiece])
+	}
+	clear(x)
+}

@@ -89,7 +89,7 @@ func TestWrongArgumentsStayInsideSlices(t *testing.T) {
 func TestEveryKernelHasAReference(t *testing.T) {
 	for method := range reflect.TypeFor[*kernels.Set[float64]]().Methods() {
 		covered := slices.ContainsFunc(kerneltest.Kernels, func(k kerneltest.Kernel) bool { return k.Name == method.Name })
-		if !covered && !slices.Contains([]string{"Backend", "Lanes", "Prefetching"}, method.Name) {
+		if !covered && !slices.Contains(kernels.NotKernels, method.Name) {
 			t.Errorf("%s is missing from kerneltest.Kernels", method.Name)
 		}
 	}

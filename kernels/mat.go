@@ -67,7 +67,7 @@ func (m Mat[T]) CopyFrom(src Mat[T]) {
 		panic(fmt.Sprintf("kernels: copy of %d x %d into %d x %d", src.Rows, src.Cols, m.Rows, m.Cols))
 	}
 	for i := range m.Rows {
-		copy(m.Row(i), src.Row(i))
+		copyRow(m.Row(i), src.Row(i))
 	}
 }
 
@@ -81,7 +81,7 @@ func (m Mat[T]) Clone() Mat[T] {
 // Clear sets every entry to zero.
 func (m Mat[T]) Clear() {
 	for i := range m.Rows {
-		clear(m.Row(i))
+		clearRow(m.Row(i))
 	}
 }
 

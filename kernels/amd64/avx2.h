@@ -7,6 +7,9 @@
 // long ones, so code for wider tiles goes through this macro.
 #define AVX512_ONLY(code)
 
+// HELD is a constant that AVX-512 has a register to spare for: see math.h.
+#define HELD(mem, v) mem
+
 // The largest tiles: see tile.h and mulbt.h.
 #define PANEL         WHOLE2
 #define PANEL_VECTORS 2

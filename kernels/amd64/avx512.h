@@ -5,6 +5,8 @@
 
 #define AVX512_ONLY(code) code
 
+#define HELD(mem, v) v
+
 #define PANEL         WHOLE4
 #define PANEL_VECTORS 4
 #define ALL_DOTS      DOTS6

@@ -35,7 +35,7 @@
 
 #define TERMS0(load, store) \
 	READ_ENTRY(load);              \
-	MOVU constants_one(TABLE), V4; \
+	MOVU ONE(HELD), V4; \
 	DIV  V1, V4, V4;               \
 	MUL  V4, V0, V3;               \
 	MUL  V4, V3, V5;               \
@@ -43,7 +43,7 @@
 
 #define TERMS_ANY(load, store) \
 	READ_ENTRY(load);                  \
-	SUB constants_one(TABLE), V11, V5; \
+	SUB ONE(HELD), V11, V5; \
 	POWER(V1, V5, V4);                 \
 	DIV V1, V0, V3;                    \
 	MUL V4, V3, V5;                    \
@@ -60,7 +60,7 @@
 #define LOSS1(load, store) \
 	TERMS1(load, store);               \
 	LOG(V3, V5);                       \
-	SUB  constants_one(TABLE), V3, V3; \
+	SUB  ONE(HELD), V3, V3; \
 	MUL  V0, V5, V5;                   \
 	FNMA V1, V3, V5;                   \
 	ADD_LOSS(V5)
@@ -69,7 +69,7 @@
 #define LOSS0(load, store) \
 	TERMS0(load, store);              \
 	LOG(V3, V5);                      \
-	SUB constants_one(TABLE), V3, V3; \
+	SUB ONE(HELD), V3, V3; \
 	SUB V5, V3, V5;                   \
 	ADD_LOSS(V5)
 

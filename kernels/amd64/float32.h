@@ -5,6 +5,9 @@
 #define MANTISSA  23
 #define CONSTANTS ·constants32(SB)
 
+#define LOG_SERIES SHORT_LOG_SERIES
+#define EXP_SERIES SHORT_EXP_SERIES
+
 #define MOVU      VMOVUPS
 #define BROADCAST VBROADCASTSS
 #define ADD       VADDPS

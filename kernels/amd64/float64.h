@@ -6,6 +6,10 @@
 #define MANTISSA  52 // stored bits
 #define CONSTANTS ·constants64(SB)
 
+// See math.h.
+#define LOG_SERIES LONG_LOG_SERIES
+#define EXP_SERIES LONG_EXP_SERIES
+
 #define MOVU      VMOVUPD
 #define BROADCAST VBROADCASTSD
 #define ADD       VADDPD

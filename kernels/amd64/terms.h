@@ -16,7 +16,7 @@
 	MOVQ terms_Num(ARGS), NUM_ROW;    \
 	MOVQ terms_Rows(ARGS), TERM_ROWS; \
 	MOVQ terms_Cols(ARGS), TERM_WHOLE; \
-	MOVQ CONSTANTS, TABLE;            \
+	LOAD_CONSTANTS;                   \
 	SPLIT_TAIL(TERM_WHOLE);           \
 	ZERO(V12)
 
