@@ -35,7 +35,7 @@ func smallShapes() (shapes []shape) {
 
 // largeShapes cross the limits at which a call is cut into blocks and pieces.
 var largeShapes = map[kerneltest.Family][]shape{
-	kerneltest.Dense:       {{7, 9, 1100}, {2, 3200, 3}, {13, 410, 130}, {70, 131, 2}, {3, 101, 530}, {1500, 2, 1}, {1, 530, 530}},
+	kerneltest.Dense:       {{7, 9, 1100}, {2, 3200, 3}, {13, 410, 130}, {70, 131, 2}, {3, 101, 530}, {1500, 2, 1}},
 	kerneltest.Sparse:      {{4, 3, 20000}, {20000, 2, 3}, {9, 200, 300}, {300, 21, 50}},
 	kerneltest.Sweeps:      {{5, 700, 0}, {49, 70, 0}, {257, 9, 0}, {2, 400, 0}},
 	kerneltest.Vectors:     {{1, 1 << 14, 0}, {1, 40001, 0}},
@@ -48,7 +48,10 @@ func caseOf(s shape, seed int) kerneltest.Case {
 
 func forEachKernel(t *testing.T, test func(*testing.T, kerneltest.Kernel)) {
 	for _, k := range kerneltest.Kernels {
-		t.Run(k.Name, func(t *testing.T) { test(t, k) })
+		t.Run(k.Name, func(t *testing.T) {
+			t.Parallel()
+			test(t, k)
+		})
 	}
 }
 

@@ -2,7 +2,7 @@
 // thin dense and sparse products, coordinate sweeps, element-wise updates and
 // divergences, for float32 and float64. [For] returns the [Set] of kernels of
 // one [Backend], by default the fastest that the CPU has. The build tag purego
-// removes all assembly.
+// removes all assembly. Package blas, below this one, puts gonum on the kernels.
 //
 // Every kernel runs on the calling goroutine, allocates nothing, and is safe
 // for concurrent use on distinct outputs. It takes any alignment, stride and

@@ -29,6 +29,7 @@ func metered[T Float](s Set[T], report func(work int)) *Set[T] {
 	t.Sweep = func(p *abi.Sweep[T]) { report(p.Sweeps * len(p.Groups) * abi.GroupSize * p.Rank * vectors(p.N)) }
 	t.LogDot = func(p *abi.Terms[T]) { report(p.Rows * vectors(p.Cols)) }
 	t.BetaTerms = t.LogDot
+	t.Convert = func(c *abi.Conversion[T]) { report(vectors(len(c.Dst))) }
 	for _, kernel := range []*func(*abi.Vectors[T]){
 		&t.MulRatio, &t.Extrapolate, &t.MomentumStep, &t.Axpy, &t.Scale, &t.Divide, &t.Sqrt, &t.Pow, &t.Dot, &t.SquaredDistance, &t.Summarize,
 	} {
@@ -41,7 +42,7 @@ func metered[T Float](s Set[T], report func(work int)) *Set[T] {
 // operands overlap, and are all zeros.
 func longCalls[T Float]() map[string]func(*Set[T]) {
 	const long, side = 1 << 23, 1 << 10
-	x, index, ptr := make([]T, long), make([]int32, long/8), make([]int, long/8+1)
+	x, wide, index, ptr := make([]T, long), make([]float64, long), make([]int32, long/8), make([]int, long/8+1)
 	mat := func(rows, cols int) Mat[T] { return Mat[T]{rows, cols, cols, x} }
 	dense := func(call func(s *Set[T], m, n, k int)) func(*Set[T]) {
 		return func(s *Set[T]) {
@@ -86,6 +87,7 @@ func longCalls[T Float]() map[string]func(*Set[T]) {
 		"Extrapolate":     func(s *Set[T]) { s.Extrapolate(x, x, 1) },
 		"MomentumStep":    func(s *Set[T]) { s.MomentumStep(x, x, x, x, x, 1, 1, 1) },
 		"Axpy":            func(s *Set[T]) { s.Axpy(x, 1, x) },
+		"Convert":         func(s *Set[T]) { s.Convert(x, wide, 1) },
 		"Scale":           func(s *Set[T]) { s.Scale(x, 1) },
 		"Pow":             func(s *Set[T]) { s.Pow(x, 0.5); s.Pow(x, 3) },
 		"Dot":             func(s *Set[T]) { s.Dot(x, x) },

@@ -7,8 +7,9 @@ import (
 )
 
 const (
-	// cachedBytes is the size up to which an operand is taken to be in cache.
-	cachedBytes = 1 << 20
+	// cachedBytes is the size up to which an operand is taken to be in L3, from
+	// where the CPU's own prefetching is faster.
+	cachedBytes = 12 << 20
 
 	// mostLines bounds abi.Prefetch.Lines, and with it the time of a piece.
 	mostLines = 48

@@ -31,7 +31,7 @@ func routines(n int) []routine {
 	cube := square * float64(n)
 	return []routine{
 		{"dgemm", 2 * cube, func(x blas.Implementation) { x.Dgemm(plain, plain, n, n, n, 1, a, n, b, n, 0, c, n) }},
-		{"dgemm A'B'", 2 * cube, func(x blas.Implementation) { x.Dgemm(transposed, transposed, n, n, n, 1, a, n, b, n, 0, c, n) }},
+		{"dgemm AB'", 2 * cube, func(x blas.Implementation) { x.Dgemm(plain, transposed, n, n, n, 1, a, n, b, n, 0, c, n) }},
 		{"sgemm", 2 * cube, func(x blas.Implementation) { x.Sgemm(plain, plain, n, n, n, 1, a32, n, b32, n, 0, c32, n) }},
 		{"dsyrk", cube, func(x blas.Implementation) { x.Dsyrk(gonumblas.Upper, plain, n, n, 1, a, n, 0, c, n) }},
 		{"dtrsm", cube, func(x blas.Implementation) {
@@ -57,8 +57,8 @@ func blasTable(peer *peer, orders []int) error {
 			if err != nil {
 				return err
 			}
-			own := kernelbench.Times(func() { r.call(gonum.Implementation{}) })[0]
-			table.Row(r.name, n, fmt.Sprintf("%.0f", r.flops/ours/1e9), fmt.Sprintf("%.2f×", theirs/ours), harness.Speedup(own/ours))
+			both := kernelbench.Times(func() { r.call(gonum.Implementation{}) }, func() { r.call(impl) })
+			table.Row(r.name, n, fmt.Sprintf("%.0f", r.flops/ours/1e9), fmt.Sprintf("%.2f×", theirs/ours), harness.Speedup(both[0]/both[1]))
 		}
 	}
 	return nil

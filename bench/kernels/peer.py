@@ -44,7 +44,7 @@ def routine(name: str, n: int) -> float:
 
     calls: dict[str, Callable[[], object]] = {
         "dgemm": lambda: np.matmul(a, b, out=c),
-        "dgemm A'B'": lambda: np.matmul(a.T, b.T, out=c),
+        "dgemm AB'": lambda: np.matmul(a, b.T, out=c),
         "sgemm": lambda: np.matmul(a, b, out=c),
         "dsyrk": lambda: blas.dsyrk(1, a.T, c=c.T, trans=1, lower=1, overwrite_c=True),
         "dtrsm": solve,

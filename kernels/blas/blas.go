@@ -2,9 +2,9 @@
 // [Use], gonum's mat and LAPACK run on it. Importing it installs nothing.
 //
 // It has its own gemm, syrk and trsm, which use up to GOMAXPROCS goroutines and give
-// the same bits with any number; gemv and ger; and for long contiguous vectors, dot,
-// axpy, scal and nrm2. Everything else is gonum's, as are the panics for wrong
-// arguments. Unlike gonum, its products do not skip zeros, so 0·Inf is NaN.
+// the same bits with any number; gemv and ger; and for contiguous vectors, dot, axpy,
+// scal and nrm2. Everything else is gonum's, as are the smallest calls and the panics
+// for wrong arguments. Unlike gonum's, its products skip no zeros: 0·Inf gives NaN.
 package blas
 
 import (
@@ -60,6 +60,21 @@ type implementation struct {
 type routines[T kernels.Float] struct {
 	*kernels.Set[T]
 	spare sync.Pool // of *scratch[T]
+	eager bool      // take small calls too
+}
+
+// The multiply-adds below which gonum's plain loops are done sooner.
+const (
+	smallVector = 64
+	smallGemm   = 128
+	smallGemv   = 1024 // and ger
+	smallSyrk   = 4096
+	smallTrsm   = 32768
+)
+
+// small reports whether to leave a call of these sizes to gonum.
+func (r *routines[T]) small(limit float64, m, n, k int) bool {
+	return float64(m)*float64(n)*float64(k) < limit && !r.eager
 }
 
 // scratch is memory that outlives a call only to be used again.

@@ -21,7 +21,7 @@ import (
 
 func forEachBackend(t *testing.T, test func(*testing.T, blas.Implementation)) {
 	for _, backend := range kernels.Available() {
-		impl, err := blas.New(backend)
+		impl, err := blas.NewEager(backend)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -3,14 +3,14 @@ package blas
 import "gonum.org/v1/gonum/blas"
 
 func (i *implementation) Sdot(n int, x []float32, incX int, y []float32, incY int) float32 {
-	if long(n, x, incX) && long(n, y, incY) {
+	if i.single.long(n, x, incX) && i.single.long(n, y, incY) {
 		return float32(i.single.Dot(x[:n], y[:n]))
 	}
 	return i.Implementation.Sdot(n, x, incX, y, incY)
 }
 
 func (i *implementation) Saxpy(n int, alpha float32, x []float32, incX int, y []float32, incY int) {
-	if alpha != 0 && long(n, x, incX) && long(n, y, incY) {
+	if alpha != 0 && i.single.long(n, x, incX) && i.single.long(n, y, incY) {
 		i.single.Axpy(y[:n], alpha, x[:n])
 	} else {
 		i.Implementation.Saxpy(n, alpha, x, incX, y, incY)
@@ -18,7 +18,7 @@ func (i *implementation) Saxpy(n int, alpha float32, x []float32, incX int, y []
 }
 
 func (i *implementation) Sscal(n int, alpha float32, x []float32, incX int) {
-	if long(n, x, incX) {
+	if i.single.long(n, x, incX) {
 		i.single.scale(rowOf(x[:n]), alpha)
 	} else {
 		i.Implementation.Sscal(n, alpha, x, incX)

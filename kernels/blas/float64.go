@@ -3,14 +3,14 @@ package blas
 import "gonum.org/v1/gonum/blas"
 
 func (i *implementation) Ddot(n int, x []float64, incX int, y []float64, incY int) float64 {
-	if long(n, x, incX) && long(n, y, incY) {
+	if i.double.long(n, x, incX) && i.double.long(n, y, incY) {
 		return i.double.Dot(x[:n], y[:n])
 	}
 	return i.Implementation.Ddot(n, x, incX, y, incY)
 }
 
 func (i *implementation) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, incY int) {
-	if alpha != 0 && long(n, x, incX) && long(n, y, incY) {
+	if alpha != 0 && i.double.long(n, x, incX) && i.double.long(n, y, incY) {
 		i.double.Axpy(y[:n], alpha, x[:n])
 	} else {
 		i.Implementation.Daxpy(n, alpha, x, incX, y, incY)
@@ -18,7 +18,7 @@ func (i *implementation) Daxpy(n int, alpha float64, x []float64, incX int, y []
 }
 
 func (i *implementation) Dscal(n int, alpha float64, x []float64, incX int) {
-	if long(n, x, incX) {
+	if i.double.long(n, x, incX) {
 		i.double.scale(rowOf(x[:n]), alpha)
 	} else {
 		i.Implementation.Dscal(n, alpha, x, incX)

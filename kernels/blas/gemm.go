@@ -29,6 +29,9 @@ const (
 )
 
 func (r *routines[T]) gemm(tA, tB blas.Transpose, m, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) bool {
+	if r.small(smallGemm, m, n, k) {
+		return false
+	}
 	left, okA := newOperand(tA, m, k, a, lda)
 	right, okB := newOperand(tB, k, n, b, ldb)
 	out, okC := newMatrix(m, n, c, ldc)

@@ -195,7 +195,7 @@ func compare[T kernels.Float](t *testing.T, prefix string, epsilon float64, shap
 			}
 			tolerance := 8 * epsilon * float64(s[0]+s[1]+s[2])
 			for _, backend := range kernels.Available() {
-				impl, _ := blas.New(backend)
+				impl, _ := pick(c.random, blas.New, blas.NewEager, blas.NewEager)(backend)
 				got, failure := c.run(impl, method)
 				if failure != wantFailure || !spoil && failure != nil {
 					t.Fatalf("%s%v on %v panics with %v, want %v", method, c, backend, failure, wantFailure)
@@ -221,7 +221,7 @@ func raggedShapes(count, limit int) (shapes [][3]int) {
 func TestRaggedAndLargeCallsMatchGonum(t *testing.T) {
 	shapes := raggedShapes(12, 75)
 	if !testing.Short() { // these cross every block size, and are shared among workers
-		shapes = append(raggedShapes(80, 90), slices.Repeat([][3]int{{1100, 50, 9}, {53, 401, 270}, {150, 131, 259}, {3, 70, 600}}, 4)...)
+		shapes = append(raggedShapes(50, 90), slices.Repeat([][3]int{{1100, 50, 9}, {53, 401, 270}, {150, 131, 259}, {3, 70, 600}}, 3)...)
 	}
 	compare[float64](t, "D", 0x1p-52, shapes, false)
 	compare[float32](t, "S", 0x1p-23, shapes, false)

@@ -23,6 +23,9 @@ func half(n int) int {
 }
 
 func (r *routines[T]) syrk(ul blas.Uplo, tA blas.Transpose, n, k int, alpha T, a []T, lda int, beta T, c []T, ldc int) bool {
+	if r.small(smallSyrk, n, n, k) {
+		return false
+	}
 	factor, okA := newOperand(tA, n, k, a, lda)
 	out, okC := newMatrix(n, n, c, ldc)
 	if !okA || !okC || ul != blas.Upper && ul != blas.Lower || alpha == 0 {
@@ -86,6 +89,9 @@ func (r *routines[T]) trsm(side blas.Side, ul blas.Uplo, tA blas.Transpose, d bl
 	order, count, right := m, n, side == blas.Right
 	if right {
 		order, count = n, m
+	}
+	if r.small(smallTrsm, order, order, count) {
+		return false
 	}
 	matrix, okA := newOperand(tA, order, order, a, lda)
 	stored, okB := newMatrix(m, n, b, ldb)

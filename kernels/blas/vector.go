@@ -8,16 +8,13 @@ import (
 	"github.com/nmf/nmf/kernels"
 )
 
-// shortVector is the length below which a call to a kernel costs more than it saves.
-const shortVector = 64
-
 // long reports whether x has n elements that suit the kernels.
-func long[T kernels.Float](n int, x []T, inc int) bool {
-	return inc == 1 && shortVector <= n && n <= len(x)
+func (r *routines[T]) long(n int, x []T, inc int) bool {
+	return inc == 1 && (n >= smallVector || r.eager && n > 0) && n <= len(x)
 }
 
 func (r *routines[T]) nrm2(n int, x []T, incX int) (norm T, done bool) {
-	if !long(n, x, incX) {
+	if !r.long(n, x, incX) {
 		return 0, false
 	}
 	// Within these bounds no square overflowed, and those that underflowed do not count.
@@ -26,6 +23,9 @@ func (r *routines[T]) nrm2(n int, x []T, incX int) (norm T, done bool) {
 }
 
 func (r *routines[T]) gemv(tA blas.Transpose, m, n int, alpha T, a []T, lda int, x []T, incX int, beta T, y []T, incY int) bool {
+	if r.small(smallGemv, m, n, 1) {
+		return false
+	}
 	if tA != blas.NoTrans {
 		m, n = n, m
 	}
@@ -59,6 +59,10 @@ func (r *routines[T]) gemv(tA blas.Transpose, m, n int, alpha T, a []T, lda int,
 }
 
 func (r *routines[T]) ger(m, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int) bool {
+	// The amd64 assembly of gonum 0.17 mishandles a negative increment.
+	if r.small(smallGemv, m, n, 1) && incX > 0 && incY > 0 {
+		return false
+	}
 	matrix, okA := newMatrix(m, n, a, lda)
 	left, okX := newVector(m, x, incX)
 	right, okY := newVector(n, y, incY)
