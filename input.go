@@ -128,7 +128,17 @@ func (l *loader[S, T]) sparse() (*pass.Data[T], error) {
 		return nil, err
 	}
 	lines := kernels.CSR[T]{Rows: a.Rows, Cols: a.Cols, Ptr: a.Ptr, Index: a.Index, Values: values.Row(0)}
+	if l.transformsOnly(majorSide(byColumns)) && !math.IsNaN(summary.Sum) {
+		return pass.NewOneWay(lines, majorSide(byColumns), summary), nil
+	}
 	return pass.NewSparse(l.machine, lines, majorSide(byColumns), summary), nil
+}
+
+// transformsOnly reports whether this is a default transform that fits the given
+// side, and so never passes over the lines of the other.
+func (r *request) transformsOnly(side pass.Side) bool {
+	return r.rates != nil && [2]mat.Matrix{r.FrozenW, r.FrozenH}[side] == nil &&
+		r.Solver == Auto && r.Init == InitAuto && r.Structure.Kind == Plain
 }
 
 // observed loads the entries of V at the positions that pattern stores.

@@ -103,9 +103,12 @@ func (j *job[T]) warn(format string, args ...any) {
 // oneSided reports whether a whole factor is frozen.
 func (j *job[T]) oneSided() bool { return j.frozen[pass.W].All || j.frozen[pass.H].All }
 
+// holdsProducts reports whether one product with V can serve all iterations.
+func (j *job[T]) holdsProducts() bool { return j.oneSided() && j.Loss == Frobenius }
+
 // tol returns the tolerance, which is negative for none.
 func (j *job[T]) tol() float64 {
-	if j.oneSided() {
+	if j.holdsProducts() {
 		return cmp.Or(j.Tol, DefaultTransformTol)
 	}
 	return cmp.Or(j.Tol, DefaultTol)
@@ -133,6 +136,9 @@ func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Mode
 	p := j.problem(m)
 	init := j.start(ctx, p, restart)
 	limits := solvers.Limits{MaxIter: cmp.Or(j.MaxIter, DefaultMaxIter), Tol: j.tol(), Exact: j.exact(), Began: j.began}
+	if j.holdsProducts() && j.Tol == 0 { // to see below rounding would cost a pass over V each time
+		p.Accuracy, limits.Noise = 1, pass.Epsilon[T]()*j.data.SumSquares/2
+	}
 	if j.Progress != nil {
 		limits.Progress = func(point TracePoint) {
 			j.reporting.Lock()

@@ -15,7 +15,8 @@ const (
 	// DefaultTol is the tolerance where [Options.Tol] is 0.
 	DefaultTol = 1e-4
 
-	// DefaultTransformTol replaces [DefaultTol] where a whole factor is frozen.
+	// DefaultTransformTol replaces [DefaultTol] where a whole factor is frozen
+	// under the Frobenius loss, as iterations then need no pass over V.
 	DefaultTransformTol = 1e-6
 
 	// NoTol, as [Options.Tol], runs every iteration up to the limit.

@@ -88,6 +88,8 @@ type Limits struct {
 	// the one before lie within this share of the lowest so far. A negative
 	// Tol never ends a run early.
 	Tol float64
+	// Noise is the objective's rounding error. It widens Tol, up to 1e-4.
+	Noise float64
 	// Exact, if positive, is the objective at which a fit is exact to rounding.
 	Exact float64
 	// Began is the time from which the trace counts; by default, the start of Run.
@@ -165,7 +167,7 @@ func (l *Limits) met(method Method, trace []Point) Stop {
 	for _, p := range trace[len(trace)-1-Window:] {
 		lo, hi = min(lo, p.Objective), max(hi, p.Objective)
 	}
-	if hi-lo <= l.Tol*math.Abs(lo) {
+	if hi-lo <= max(l.Tol*math.Abs(lo), min(l.Noise, traceAccuracy*lo)) {
 		return Tolerance
 	}
 	return MaxIter

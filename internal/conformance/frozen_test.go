@@ -84,6 +84,17 @@ func TestTransformRows(t *testing.T) {
 	})
 }
 
+func TestTransformOfEitherSparseOrder(t *testing.T) {
+	fittest.Each(t, func(t *testing.T, c config) {
+		for _, v := range []*mat.Dense{noisy(30, 20, 3), noisy(20, 30, 3), exact(30, 20, 3)} {
+			model := c.Fit(t, v, 3, iterations(50))
+			byColumns := must(model.Transform(t.Context(), c.Store(v.T()).T(), iterations(20)))(t)
+			c.Check(t, v, nmf.Options{}, byColumns)
+			wantClose(t, "H", byColumns.H, transform(t, c, model, v, iterations(20)).H, 0.01)
+		}
+	}, config.IsSparse, config.IsAuto)
+}
+
 func TestFrozenComponents(t *testing.T) {
 	rng := reference.Rand(1)
 	w, h := reference.Uniform(rng, 30, 3), reference.Uniform(rng, 3, 20)

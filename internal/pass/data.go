@@ -61,6 +61,15 @@ func NewSparse[T kernels.Float](m Machine[T], lines kernels.CSR[T], major Side, 
 	return d
 }
 
+// NewOneWay is [NewSparse] without the transposed copy, for a V with no NaN and
+// a fit that passes only over the lines of side major.
+func NewOneWay[T kernels.Float](lines kernels.CSR[T], major Side, summary kernels.Summary) *Data[T] {
+	d := &Data[T]{major: major, isSparse: true}
+	d.sparse[major], d.sparse[major.Other()].Ptr = lines, make([]int, lines.Cols+1)
+	d.setTotals(lines.Rows, lines.Cols, summary)
+	return d
+}
+
 func (d *Data[T]) setTotals(rows, cols int, s kernels.Summary) {
 	d.Len[d.major], d.Len[d.major.Other()] = rows, cols
 	count := int64(rows) * int64(cols)
@@ -76,7 +85,7 @@ func (d *Data[T]) Complete() bool { return d.LineWeights[W] == nil }
 // Cost returns the work of one product with V at the given rank, in multiply-adds or their like.
 func (d *Data[T]) Cost(rank int) float64 {
 	if d.isSparse {
-		return float64(len(d.sparse[W].Index)) * gatherCost(rank)
+		return float64(len(d.sparse[d.major].Index)) * gatherCost(rank)
 	}
 	return float64(d.Len[W]) * float64(d.Len[H]) * float64(rank+4)
 }

@@ -52,7 +52,11 @@ func newSparseResidual[T kernels.Float](f *Factors[T], d *Data[T]) *sparseResidu
 func (r *sparseResidual[T]) loss() float64 {
 	r.wide.Edit(W, r.widenTask)
 	r.wide.Edit(H, r.widenTask)
-	cross := r.wide.Each(r.data.Longer(), r.crossTask)
+	side := r.data.Longer()
+	if r.data.sparse[side].Rows == 0 { // see NewOneWay
+		side = r.data.major
+	}
+	cross := r.wide.Each(side, r.crossTask)
 	return max(0, r.data.SumSquares-cross+r.wide.Inner(r.wide.Gram[W], r.wide.Gram[H])) / 2
 }
 
