@@ -23,7 +23,7 @@ func drawChart(path string, all results) error {
 	slices.Reverse(all) // the first case on top
 	chart := plot.New()
 	chart.Title.Text, chart.X.Label.Text = "Time to the same loss", "times faster than scikit-learn"
-	chart.Legend.Top = true
+	chart.Legend.Top, chart.Legend.Padding = true, 3
 	for f, family := range families {
 		speedups := all.of(family.key)
 		if speedups == nil {
@@ -60,6 +60,6 @@ func drawChart(path string, all results) error {
 	chart.Add(labels)
 	chart.NominalY(names...)
 	chart.X.Max *= 1.1
-	chart.Y.Min, chart.Y.Max = -0.5, float64(len(all))+1 // room for the legend
+	chart.Y.Min, chart.Y.Max = -0.5, float64(len(all))+1.2 // room for the legend
 	return chart.Save(520, vg.Length(barPitch*len(all)+110), path)
 }

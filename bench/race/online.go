@@ -7,19 +7,24 @@ import (
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/bench/internal/harness"
+	"github.com/nmf/nmf/matrix"
 )
 
 const (
 	batchSize = 1024 // the default of MiniBatchNMF
 	maxPasses = 16
+
+	// maxStored leaves out the sparse cases on which MiniBatchNMF can take minutes.
+	maxStored = 1_000_000
 )
 
 // online prints the time in which the online fit reaches the loss of MiniBatchNMF.
 func (r *race) online() error {
-	defer r.explain("`Online` against `MiniBatchNMF` at its defaults, on batches of %d columns, for the cases with more than two. We take\n"+
-		"1, 2, 4... passes, up to %d, until we reach its loss. Our time includes a last `Transform` that finds all of H.", batchSize, maxPasses)
+	defer r.explain("`Online` against `MiniBatchNMF` at its defaults, on batches of %d columns, for the cases with more than two\n"+
+		"batches and, if sparse, at most %d entries. We take 1, 2, 4... passes, up to %d, until we reach its loss.\n"+
+		"Our time includes a last `Transform` that finds all of H.", batchSize, maxStored, maxPasses)
 	return r.compare("Online fit", "passes", func(p *problem) (peer, ours outcome, err error) {
-		if p.columns() <= 2*batchSize {
+		if p.columns() <= 2*batchSize || matrix.IsSparse(p.v) && harness.Stored(p.v) > maxStored {
 			return peer, ours, nil
 		}
 		if err := p.keepFirst(p.columns()); err != nil {

@@ -25,6 +25,9 @@ type race struct {
 	starts int
 	chart  string
 
+	// patience, if positive, is the time after which a case gets no further start.
+	patience time.Duration
+
 	peers  harness.Peers
 	scikit harness.Scikit
 	timed  map[string][]func() error // our side's timed calls by case, if they are to be profiled

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"sort"
+	"time"
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/bench/internal/harness"
@@ -32,7 +33,7 @@ func (r *race) toTarget() error {
 		return err
 	}
 	all.summarize(table)
-	r.explain(`Figures are medians over %d shared starts, of |normal|·√(mean(V)/rank). scikit-learn (`+"`cd`"+` for Frobenius, else `+"`mu`"+`) runs
+	r.explain(`Figures are medians over up to %d shared starts, of |normal|·√(mean(V)/rank). scikit-learn (`+"`cd`"+` for Frobenius, else `+"`mu`"+`) runs
 %d iterations, and the target is %g times its loss. Each side is timed for just the iterations that it needs
 to reach the target; a start from which we miss it in %[2]d has speed-up 0. Above a second, scikit-learn's time
 is read off that one run, without its final evaluation of the loss.`, r.starts, maxIterations, slack)
@@ -52,8 +53,11 @@ func (r *race) runHeats(table *harness.Table, cases []harness.Case, rules rules)
 	err = r.each(cases, func(p *problem) error {
 		var peers, ours []outcome
 		var speedups []float64
-		reached := 0
+		reached, began := 0, time.Now()
 		for start := range r.starts {
+			if start > 0 && r.patience > 0 && time.Since(began) > r.patience {
+				break
+			}
 			opts := rules.ours
 			opts.Loss, opts.Tol = p.Loss, nmf.NoTol
 			opts.W0, opts.H0 = reference.Start(p.v, p.Rank, uint64(start))
@@ -72,7 +76,7 @@ func (r *race) runHeats(table *harness.Table, cases []harness.Case, rules rules)
 			}
 		}
 		peer, our := medians(peers), medians(ours)
-		table.Row(p.Name, harness.Describe(p.v), p.Rank, fmt.Sprintf("%.6g", peer.loss), fmt.Sprintf("%.6g", our.loss), fmt.Sprintf("%d of %d", reached, r.starts),
+		table.Row(p.Name, harness.Describe(p.v), p.Rank, fmt.Sprintf("%.6g", peer.loss), fmt.Sprintf("%.6g", our.loss), fmt.Sprintf("%d of %d", reached, len(ours)),
 			peer.iterations, our.iterations, harness.Seconds(peer.seconds), harness.Seconds(our.seconds), all.add(p, harness.Median(speedups)))
 		return nil
 	})
