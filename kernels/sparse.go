@@ -57,11 +57,14 @@ func (s *Set[T]) sample(dst []T, a *CSR[T], x, y *Mat[T], divide bool, floor T) 
 		return
 	}
 	p := abi.Sparse[T]{Y: y.Data, XStride: x.Stride, YStride: y.Stride, Cols: a.columnLimit(), Width: x.Cols}
+	if divide && s.table.SampledDivides && 0 < x.Cols && x.Cols <= pieceWork {
+		p.Mode, p.Floor = abi.Divide, float64(floor)
+	}
 	var whole [2]int
 	for at := (sparsePiece{}); a.advance(&at, max(1, sparseWork/(1+x.Cols/s.table.Lanes))); {
 		p.Ptr, p.Index, p.Values = at.offsets(a.Ptr, &whole), a.Index[at.first:at.end], dst[at.first:at.end]
-		if p.Soon = p.Values; divide {
-			p.Soon = a.Values[at.first:at.end]
+		if p.V = p.Values; divide {
+			p.V = a.Values[at.first:at.end]
 		}
 		switch {
 		case x.Cols == 0:
@@ -76,8 +79,8 @@ func (s *Set[T]) sample(dst []T, a *CSR[T], x, y *Mat[T], divide bool, floor T) 
 		if p.Failed {
 			panic(a.fault())
 		}
-		if divide {
-			s.divide(p.Values, p.Soon, floor)
+		if divide && p.Mode != abi.Divide {
+			s.divide(p.Values, p.V, floor)
 		}
 	}
 }

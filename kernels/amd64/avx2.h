@@ -45,6 +45,7 @@
 
 // A kernel that needs V15 parks the mask in the first 32 bytes of its frame.
 #define PARK_TAIL                VMOVUPS Y15, (SP)
+#define UNPARK_TAIL              VMOVUPS (SP), Y15
 #define LOAD_PARKED_TAIL(mem, v) VMOVUPS (SP), v; VMASKMOVPS mem, v, v
 
 // COMPARE writes to one of two masks. KEEP zeroes v where the mask is false, and

@@ -55,6 +55,7 @@
 #define FMA_TAIL(mem, b, c) FMA mem, b, K1, c
 
 #define PARK_TAIL
+#define UNPARK_TAIL
 #define LOAD_PARKED_TAIL(mem, v) LOAD_TAIL(mem, v)
 
 #define MASK0 K2

@@ -10,6 +10,7 @@ func setTiles[T abi.Float](t *abi.Table[T], lanes, panelVectors, dotRows int) {
 	t.MulRows, t.MulCols, t.MulBTRows = 6, panelVectors*lanes, dotRows
 	t.TransposeMin = 4
 	t.SparseMulCols = 6 * lanes
+	t.SampledDivides = true
 }
 
 // These put the offsets and constants of package abi into go_asm.h.

@@ -49,6 +49,24 @@
 	JCC   failed;                   \
 	IMULQ Y_STRIDE, r
 
+// SPANn applies F(fma, load, store, byte offset, register) to n vectors.
+#define INNER(F, n, c) F(FMA_WHOLE, LOAD, STORE, (n*VBYTES), c)
+#define LAST(F, n, c)  F(FMA_TAIL, LOAD_TAIL, STORE_TAIL, (n*VBYTES), c)
+#define SPAN1(F, a, b, c, d, e, f) LAST(F, 0, a)
+#define SPAN2(F, a, b, c, d, e, f) INNER(F, 0, a); LAST(F, 1, b)
+#define SPAN3(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); LAST(F, 2, c)
+#define SPAN4(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); LAST(F, 3, d)
+#define SPAN5(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); INNER(F, 3, d); LAST(F, 4, e)
+#define SPAN6(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); INNER(F, 3, d); INNER(F, 4, e); LAST(F, 5, f)
+
+#define FMA_WHOLE(mem, b, c) FMA mem, b, c
+
+// PICK_SPAN jumps to wn for a row of n vectors up to 6, given what SPLIT_TAIL left.
+#define PICK_SPAN(whole) \
+	CMPQ whole, $(1*VBYTES); JLT w1; JEQ w2; \
+	CMPQ whole, $(3*VBYTES); JLT w3; JEQ w4; \
+	CMPQ whole, $(5*VBYTES); JLT w5; JEQ w6
+
 // READ_AHEAD prefetches the indices, and an array with an element for each entry. The
 // CPU does not do so far enough ahead while the gathers keep missing L1.
 #define READ_AHEAD(array) PREFETCHT0 (256*4)(INDEX)(ENTRY*4); PREFETCHT0 (256*SIZE)(array)(ENTRY*SIZE)

@@ -12,17 +12,6 @@
 #define SET2(WIDTH, F) WIDTH(F, V3, V4, V5, _, _, _)
 #define SET3(WIDTH, F) WIDTH(F, V9, V10, V11, _, _, _)
 
-// SPANn applies F(fma, load, store, byte offset, register) to n vectors.
-#define INNER(F, n, c) F(FMA_WHOLE, LOAD, STORE, (n*VBYTES), c)
-#define LAST(F, n, c)  F(FMA_TAIL, LOAD_TAIL, STORE_TAIL, (n*VBYTES), c)
-#define SPAN1(F, a, b, c, d, e, f) LAST(F, 0, a)
-#define SPAN2(F, a, b, c, d, e, f) INNER(F, 0, a); LAST(F, 1, b)
-#define SPAN3(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); LAST(F, 2, c)
-#define SPAN4(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); LAST(F, 3, d)
-#define SPAN5(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); INNER(F, 3, d); LAST(F, 4, e)
-#define SPAN6(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); INNER(F, 3, d); INNER(F, 4, e); LAST(F, 5, f)
-
-#define FMA_WHOLE(mem, b, c)               FMA mem, b, c
 #define CLEAR_SUM(fma, load, store, at, c) ZERO(c)
 #define GATHER(fma, load, store, at, c)    fma(at(Y_BASE)(COUNT*1), V12, c)
 #define DELIVER(fma, load, store, at, c)   COMBINE(load, store, c, at(X_ROW))
@@ -69,9 +58,7 @@ row:                                 \
 	MOVQ sparse_Width(ARGS), R13
 	SPLIT_TAIL(R13)
 	SPARSE_BEGIN
-	CMPQ R13, $(1*VBYTES); JLT w1; JEQ w2
-	CMPQ R13, $(3*VBYTES); JLT w3; JEQ w4
-	CMPQ R13, $(5*VBYTES); JLT w5; JEQ w6
+	PICK_SPAN(R13)
 
 	SPARSE_ROWS(FOUR_SETS, SPAN1, w1, w1loop, w1sum)
 	SPARSE_ROWS(FOUR_SETS, SPAN2, w2, w2loop, w2sum)

@@ -30,7 +30,9 @@ type Table[T Float] struct {
 
 	SparseMul     func(*Sparse[T])
 	SparseMulCols int // the largest Width that SparseMul takes
-	SampledMul    func(*Sparse[T])
+
+	SampledMul     func(*Sparse[T])
+	SampledDivides bool // whether it takes the mode Divide
 
 	Sweep    func(*Sweep[T])
 	SweepOne func(*SweepOne[T])
@@ -60,7 +62,7 @@ const (
 	Store    = iota // C = P, whatever C held
 	Add             // C += P
 	Subtract        // C -= P
-	Divide          // C = V/max(P, Floor); for Table.Mul only
+	Divide          // C = V/max(P, Floor); for Table.Mul and Table.SampledMul only
 )
 
 // Product is a strip of M rows and N columns of C, with inner dimension K.
@@ -98,7 +100,7 @@ type Transpose[T Float] struct {
 // Width columns.
 //
 //	SparseMul:  X[i,:] ∘= Σ Values[e]·Y[Index[e],:], where Mode is Store, Add or Subtract
-//	SampledMul: Values[e] = X[i,:]·Y[Index[e],:]
+//	SampledMul: Values[e] = X[i,:]·Y[Index[e],:], or if Mode is Divide, V[e]/max(that, Floor)
 //
 // Values is as long as Index, and the last row ends there. The other offsets
 // and the indices are unchecked: the kernel sets Failed and returns if an offset
@@ -107,10 +109,11 @@ type Sparse[T Float] struct {
 	Ptr              []int
 	Index            []int32
 	Values, X, Y     []T
-	Soon             []T // a hint for SampledMul: the caller reads an element for each entry next
+	V                []T // as long as Values, in every mode of SampledMul
 	XStride, YStride int
 	Cols, Width      int
 	Mode             int
+	Floor            float64
 	Failed           bool
 }
 
