@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/nmf/nmf/internal/chart"
 )
 
 // A Series is a named figure for each rank.
@@ -39,7 +41,7 @@ func WriteScores(w io.Writer, format string, ranks []int, chosen int, series []S
 		line.Color, line.Width = colour(0), 1.2
 		p := newPlot("rank", s.Name)
 		p.X.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick {
-			return slices.DeleteFunc(roundTicks(lo, hi), func(t plot.Tick) bool { return t.Value != math.Round(t.Value) })
+			return slices.DeleteFunc(chart.RoundTicks(lo, hi), func(t plot.Tick) bool { return t.Value != math.Round(t.Value) })
 		})
 		p.Add(line, &plotter.Scatter{XYs: marked, GlyphStyle: draw.GlyphStyle{Color: colour(1), Radius: 3.5, Shape: draw.CircleGlyph{}}})
 		p.Draw(tiles.At(draw.New(canvas), i, 0))
