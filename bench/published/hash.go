@@ -21,7 +21,8 @@ import (
 )
 
 func init() {
-	experiments["image-hash"] = experiment{"the hash under changes to an image, its false matches and its time", imageHash}
+	experiments["image-hash"] = experiment{"the hash under changes to an image, and its false matches", imageHash}
+	experiments["image-hash-time"] = experiment{"hashing an image against decoding it", hashTimes}
 }
 
 // hashKeys is the number of keys that each figure is taken over.
@@ -67,7 +68,7 @@ func imageHash(out io.Writer) error {
 		b, r := basic.strangers()[i], robust.strangers()[i]
 		table.Row(name, fmt.Sprintf("%.3f", floats.Min(b)), matching(b), fmt.Sprintf("%.3f", floats.Min(r)), matching(r))
 	}
-	return errors.Join(falseMatches(out, robust.hashers), hashTimes(out, paths, basic.hashers[0], robust.hashers[0]))
+	return falseMatches(out, robust.hashers)
 }
 
 func matching(distances []float64) string {
@@ -166,7 +167,13 @@ func falseMatches(out io.Writer, hashers []*imagehash.Hasher) error {
 	return nil
 }
 
-func hashTimes(out io.Writer, paths []string, basic, robust *imagehash.Hasher) error {
+func hashTimes(out io.Writer) error {
+	paths, err := imageFiles("images")
+	robust, err1 := imagehash.New("key", imagehash.Options{})
+	basic, err2 := imagehash.New("key", imagehash.Options{Basic: true})
+	if err := errors.Join(err, err1, err2); err != nil {
+		return err
+	}
 	var times [3][]float64
 	for _, path := range paths {
 		content, err := os.ReadFile(path)
