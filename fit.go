@@ -32,6 +32,9 @@ type request struct {
 	rank  int
 	began time.Time
 
+	// drafting allows a [draft]. Loading V clears it unless one would pay.
+	drafting bool
+
 	// rates, by side, replace the penalties where new data is fitted to a model.
 	rates *[2][]Penalty
 }

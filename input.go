@@ -30,6 +30,9 @@ func (j *job[T]) load(m pass.Machine[T]) (err error) {
 	if j.data.Count == 0 {
 		return errorf(ErrEntry, "every entry of V is missing")
 	}
+	if j.drafting = j.drafting && j.wantsDraft(); !j.drafting && !(j.data.Complete() && j.transformsOnly(j.data.Cheapest())) {
+		j.data = j.data.BothWays(m)
+	}
 	j.data = j.data.Arranged(m, !j.multiplicative())
 	return nil
 }
@@ -128,10 +131,7 @@ func (l *loader[S, T]) sparse() (*pass.Data[T], error) {
 		return nil, err
 	}
 	lines := kernels.CSR[T]{Rows: a.Rows, Cols: a.Cols, Ptr: a.Ptr, Index: a.Index, Values: values.Row(0)}
-	if l.transformsOnly(majorSide(byColumns)) && !math.IsNaN(summary.Sum) {
-		return pass.NewOneWay(lines, majorSide(byColumns), summary), nil
-	}
-	return pass.NewSparse(l.machine, lines, majorSide(byColumns), summary), nil
+	return pass.NewOneWay(lines, majorSide(byColumns), summary), nil
 }
 
 // transformsOnly reports whether this is a default transform that fits the given

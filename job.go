@@ -21,16 +21,17 @@ type job[T kernels.Float] struct {
 	unitsSet bool // by an earlier batch
 	ordered  bool // the components keep their places
 	data     *pass.Data[T]
-	given    [2]kernels.Mat[T] // W0' and H0, where there are any
+	given    [2]kernels.Mat[float64] // W0' and H0, where there are any
 	frozen   [2]solvers.Frozen[T]
 	penalty  solvers.Penalty
 	warnings []string
 	structureData[T]
+	draft *draft // if it is to run the early iterations
 
 	// unreachable marks the lines of V on which a frozen factor is all zero.
 	unreachable [2][]bool
 
-	reporting sync.Mutex // held during Progress
+	reporting *sync.Mutex // held during Progress
 }
 
 // run fits each restart of a checked request.
@@ -40,9 +41,13 @@ func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) err
 		return err
 	}
 	defer m.Pool.Close()
+	r.drafting = true
 	j, err := newJob(m, r)
 	if err != nil {
 		return err
+	}
+	if j.drafting {
+		j.draft = newDraft(pass.As[float64](m), any(j).(*job[float64]))
 	}
 	if err := j.prepareStructure(ctx, m); err != nil {
 		return err
@@ -60,7 +65,7 @@ func newMachine[T kernels.Float](o *Options) (pass.Machine[T], error) {
 }
 
 func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
-	j := &job[T]{request: r, ordered: r.keepsOrder()}
+	j := &job[T]{request: r, ordered: r.keepsOrder(), reporting: new(sync.Mutex)}
 	rows, cols := r.v.Dims()
 	if err := fits(j.fitBytes(), "a fit of %d x %d at rank %d", rows, cols, r.rank); err != nil {
 		return nil, err
@@ -76,7 +81,7 @@ func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
 	if err := j.checkComplete(); err != nil {
 		return nil, err
 	}
-	j.adopt(supplied)
+	j.adopt(m, supplied)
 	j.setPenalty()
 	return j, nil
 }
@@ -131,14 +136,9 @@ func (j *job[T]) problem(m pass.Machine[T]) *solvers.Problem[T] {
 	return p
 }
 
-// fit runs one restart.
-func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Model, error) {
-	p := j.problem(m)
-	init := j.start(ctx, p, restart)
+// limits returns when a restart ends, and who hears of its progress.
+func (j *job[T]) limits(restart int) solvers.Limits {
 	limits := solvers.Limits{MaxIter: cmp.Or(j.MaxIter, DefaultMaxIter), Tol: j.tol(), Exact: j.exact(), Began: j.began}
-	if j.holdsProducts() && j.Tol == 0 { // to see below rounding would cost a pass over V each time
-		p.Accuracy, limits.Noise = 1, pass.Epsilon[T]()*j.data.SumSquares/2
-	}
 	if j.Progress != nil {
 		limits.Progress = func(point TracePoint) {
 			j.reporting.Lock()
@@ -147,12 +147,32 @@ func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Mode
 			j.Progress(Progress{point, restart})
 		}
 	}
-	model, err := j.solve(ctx, p, limits)
-	if err != nil {
-		return nil, err
+	return limits
+}
+
+// fit runs one restart.
+func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Model, error) {
+	if j.draft != nil {
+		return j.draft.fit(ctx, pass.As[float64](m), restart)
 	}
-	model.Report.Init, model.Report.Restart = init, restart
-	return model, nil
+	return j.fitFromStart(ctx, j.problem(m), restart)
+}
+
+func (j *job[T]) fitFromStart(ctx context.Context, p *solvers.Problem[T], restart int) (*Model, error) {
+	init, limits := j.start(ctx, p, restart), j.limits(restart)
+	if j.holdsProducts() && j.Tol == 0 { // to see below rounding would cost a pass over V each time
+		p.Accuracy, limits.Noise = 1, pass.Epsilon[T]()*j.data.SumSquares/2
+	}
+	model, err := j.solve(ctx, p, limits)
+	return stamped(model, init, restart), err
+}
+
+// stamped notes in a model, unless it is nil, where it started.
+func stamped(model *Model, init Init, restart int) *Model {
+	if model != nil {
+		model.Report.Init, model.Report.Restart = init, restart
+	}
+	return model
 }
 
 // solve improves the start in p, and returns it as a model.

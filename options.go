@@ -91,7 +91,8 @@ type Options struct {
 	Threads int
 
 	// Precision is 32 or 64, the bits that the fit computes with. 0 means 32
-	// for a float32 V and 64 for any other. A V of another precision is copied.
+	// for a float32 V and 64 for any other, where a large fit may then run its
+	// early iterations in float32. A V of another precision is copied.
 	Precision int
 
 	// Backend selects the kernels. The zero value is the fastest for the CPU.

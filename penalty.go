@@ -18,10 +18,7 @@ func (j *job[T]) setPenalty() {
 		j.setRawPenalty(strengths)
 		return
 	}
-	size := j.data.Mean()
-	if j.Loss == Frobenius {
-		size = j.data.RMS()
-	}
+	size := j.typicalEntry()
 	if size == 0 {
 		return
 	}
@@ -43,6 +40,14 @@ func (j *job[T]) setPenalty() {
 			j.penalty.Rates[side] = append(j.penalty.Rates[side], solvers.Rate(rate.converted(lean, 0)))
 		}
 	}
+}
+
+// typicalEntry returns the size of an entry of V, as the loss weighs them.
+func (j *job[T]) typicalEntry() float64 {
+	if j.Loss == Frobenius {
+		return j.data.RMS()
+	}
+	return j.data.Mean()
 }
 
 // setRawPenalty takes rates that are in the caller's units.

@@ -116,7 +116,7 @@ const partnerIterations = 10
 
 func (j *job[T]) startFromGiven(ctx context.Context, p *solvers.Problem[T]) {
 	if j.W0 != nil && j.H0 != nil {
-		p.X = [2]kernels.Mat[T]{j.given[pass.W].Clone(), j.given[pass.H].Clone()}
+		p.X = [2]kernels.Mat[T]{j.inUnits(p.Machine, pass.W, j.given[pass.W]), j.inUnits(p.Machine, pass.H, j.given[pass.H])}
 		j.matchScale(p)
 		return
 	}
@@ -125,7 +125,7 @@ func (j *job[T]) startFromGiven(ctx context.Context, p *solvers.Problem[T]) {
 		side = pass.H
 	}
 	p.X = j.constant(start.Typical(j.data, j.rank))
-	if p.X[side].CopyFrom(j.given[side]); j.frozen[side.Other()].All {
+	if p.X[side] = j.inUnits(p.Machine, side, j.given[side]); j.frozen[side.Other()].All {
 		return
 	}
 	if j.Loss != Frobenius {

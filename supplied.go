@@ -56,12 +56,12 @@ func (s *supplied) largest(side pass.Side, k int) (exponent int, ok bool) {
 
 // adopt brings the supplied factors into the solvers' units, which it chooses so
 // that both sides of each component have about the size of a random start.
-func (j *job[T]) adopt(s supplied) {
+func (j *job[T]) adopt(m pass.Machine[T], s supplied) {
 	if !j.keepsOrder() {
 		return
 	}
 	typical := exponentOf(4*start.Typical(j.data, j.rank)) + j.units.root
-	j.units.lean = make([]int, j.rank)
+	j.given, j.units.lean = s.start, make([]int, j.rank)
 	for k := range j.rank {
 		w, hasW := s.largest(pass.W, k)
 		switch h, hasH := s.largest(pass.H, k); {
@@ -74,11 +74,8 @@ func (j *job[T]) adopt(s supplied) {
 		}
 	}
 	for _, side := range pass.Sides {
-		if s.start[side].Rows > 0 {
-			j.given[side] = j.inUnits(side, s.start[side])
-		}
 		if s.frozen[side].Rows > 0 {
-			j.frozen[side] = solvers.NewFrozen(j.inUnits(side, s.frozen[side]), j.rank)
+			j.frozen[side] = solvers.NewFrozen(j.inUnits(m, side, s.frozen[side]), j.rank)
 		}
 	}
 	if j.Loss == Frobenius && j.multiplicative() && (hasZero(s.start[pass.W]) || hasZero(s.start[pass.H])) {
@@ -91,15 +88,18 @@ func (o *Options) keepsOrder() bool {
 	return o.W0 != nil || o.H0 != nil || o.FrozenW != nil || o.FrozenH != nil
 }
 
-func (j *job[T]) inUnits(side pass.Side, x kernels.Mat[float64]) kernels.Mat[T] {
+// inUnits returns a copy of the caller's factor x for the solvers.
+func (j *job[T]) inUnits(m pass.Machine[T], side pass.Side, x kernels.Mat[float64]) kernels.Mat[T] {
 	converted := kernels.NewMat[T](x.Rows, x.Cols)
-	for k := range x.Rows {
-		exponent, row := -j.units.factor(side, k), converted.Row(k)
-		first, second := math.Ldexp(1, exponent/2), math.Ldexp(1, exponent-exponent/2)
-		for i, v := range x.Row(k) {
-			row[i] = T(v * first * second)
+	m.Pool.For(x.Rows, 16*float64(x.Cols), func(_, lo, hi int) {
+		for k := lo; k < hi; k++ {
+			exponent := -j.units.factor(side, k)
+			most := min(max(exponent, -1000), 1000) // that a float64 can scale by
+			if m.Convert(converted.Row(k), x.Row(k), math.Ldexp(1, most)); most != exponent {
+				m.Scale(converted.Row(k), T(math.Ldexp(1, exponent-most)))
+			}
 		}
-	}
+	})
 	return converted
 }
 

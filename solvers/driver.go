@@ -95,6 +95,8 @@ type Limits struct {
 	// Began is the time from which the trace counts; by default, the start of Run.
 	Began    time.Time
 	Progress func(Point)
+	// Earlier is the trace that this run goes on from. It counts towards MaxIter.
+	Earlier []Point
 }
 
 // A Result tells how a run went.
@@ -113,7 +115,7 @@ func Run(ctx context.Context, method Method, limits Limits) Result {
 		limits.Began = time.Now()
 	}
 	keeper, keeps := method.(Keeper)
-	result := Result{Objective: math.NaN(), Trace: make([]Point, 0, min(limits.MaxIter, 1024))}
+	result := Result{Objective: math.NaN(), Trace: append(make([]Point, 0, min(limits.MaxIter, 1024)), limits.Earlier...)}
 	for len(result.Trace) < limits.MaxIter {
 		if ctx.Err() != nil {
 			result.Stop = Cancelled
@@ -139,7 +141,7 @@ func Run(ctx context.Context, method Method, limits Limits) Result {
 			break
 		}
 	}
-	if keeps && len(result.Trace) > 0 {
+	if keeps && len(result.Trace) > len(limits.Earlier) {
 		keeper.Restore()
 	}
 	return result

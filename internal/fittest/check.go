@@ -94,7 +94,7 @@ func (c Config) observed(v mat.Matrix, opts nmf.Options) (entries, weights mat.M
 }
 
 // roundings is how many rounding errors each term of a loss may hold.
-const roundings = 128
+const roundings = 16
 
 // rounding returns the error of a loss that is a difference of terms of size v^β.
 func (c Config) rounding(v, weights mat.Matrix, beta float64) float64 {

@@ -20,6 +20,10 @@ type Data[T kernels.Float] struct {
 	major               Side
 	dense, denseWeights kernels.Mat[T]
 
+	// A [Narrowed] dense V is wideScale times wide, in place of dense.
+	wide      kernels.Mat[float64]
+	wideScale float64
+
 	// A sparse V has a row for each line of either side.
 	isSparse, absentMissing bool
 	sparse                  [2]kernels.CSR[T]
@@ -35,6 +39,7 @@ type Totals struct {
 	Count           int64   // of entries
 	Weight          float64 // of all entries
 	Sum, SumSquares float64
+	Min             float64 // if V is complete, of its stored entries
 	Max             float64 // of |v|
 }
 
@@ -56,13 +61,11 @@ func NewDense[T kernels.Float](lines kernels.Mat[T], major Side, summary kernels
 
 // NewSparse is [NewDense] for a sparse V whose absent entries are zero.
 func NewSparse[T kernels.Float](m Machine[T], lines kernels.CSR[T], major Side, summary kernels.Summary) *Data[T] {
-	d := &Data[T]{major: major, isSparse: true, sparse: bothWays(m.Pool, lines, major)}
-	d.setTotals(lines.Rows, lines.Cols, summary)
-	return d
+	return NewOneWay(lines, major, summary).BothWays(m)
 }
 
-// NewOneWay is [NewSparse] without the transposed copy, for a V with no NaN and
-// a fit that passes only over the lines of side major.
+// NewOneWay is [NewSparse] without the transposed copy. It takes only passes over
+// the lines of side major.
 func NewOneWay[T kernels.Float](lines kernels.CSR[T], major Side, summary kernels.Summary) *Data[T] {
 	d := &Data[T]{major: major, isSparse: true}
 	d.sparse[major], d.sparse[major.Other()].Ptr = lines, make([]int, lines.Cols+1)
@@ -70,10 +73,28 @@ func NewOneWay[T kernels.Float](lines kernels.CSR[T], major Side, summary kernel
 	return d
 }
 
+// BothWays returns d in a form that takes passes on both sides.
+func (d *Data[T]) BothWays(m Machine[T]) *Data[T] {
+	if !d.isSparse || d.sparse[d.major.Other()].Rows > 0 {
+		return d
+	}
+	both := *d
+	both.sparse = bothWays(m.Pool, d.sparse[d.major], d.major)
+	return &both
+}
+
+// Cheapest returns the side on which one update costs least.
+func (d *Data[T]) Cheapest() Side {
+	if d.isSparse {
+		return d.major
+	}
+	return d.Longer().Other()
+}
+
 func (d *Data[T]) setTotals(rows, cols int, s kernels.Summary) {
 	d.Len[d.major], d.Len[d.major.Other()] = rows, cols
 	count := int64(rows) * int64(cols)
-	d.Totals = Totals{count, float64(count), s.Sum, s.SumSquares, max(s.Max, -s.Min, 0)}
+	d.Totals = Totals{count, float64(count), s.Sum, s.SumSquares, s.Min, max(s.Max, -s.Min, 0)}
 	if math.IsNaN(s.Sum) {
 		d.tally()
 	}

@@ -9,8 +9,10 @@ import (
 // These sizes fix the order of sums, so they are constants and not the sizes
 // of this CPU's caches.
 const (
-	// streamBytes is the part of a dense V that is read twice from cache.
-	streamBytes = 512 << 10
+	// streamBytes is the part of a dense V that is read twice from cache, while
+	// as much again is on its way there. A block of columns is twice that, since
+	// memory delivers short runs slowly.
+	streamBytes = 256 << 10
 
 	// partBytes is the largest partial product of a one-pass iteration. Past
 	// it, V and the partial would no longer share the cache.
@@ -56,7 +58,14 @@ func (d *Data[T]) streamPlans(rank int) (plans [2]plan, ok bool) {
 	if d.isSparse || lineBytes > partBytes/rank {
 		return plans, false
 	}
-	block := min(max(streamBytes/lineBytes/32*32, 32), 512)
+	block := streamBytes / lineBytes
+	if d.wide.Data != nil {
+		block /= 2
+	}
+	if long != d.major {
+		block *= 2
+	}
+	block = min(max(block/32*32, 32), 512)
 	limit := min(lines/max(4*rank, 32), max(partsBytes/(rank*lineBytes), 4*lines/d.Len[long.Other()]))
 	chunks := min(fewChunks(2*d.Cost(rank)), parallel.Chunks(math.Inf(1), max(limit, 2)))
 	plans[long] = newPlan(lines, chunks, block, evenCost)

@@ -20,7 +20,9 @@ type Products[T kernels.Float] struct {
 	summed    Side
 	partsEdit int
 
-	products, byLineProducts *Scratch[T]
+	onePass                           bool
+	tileSize                          [2]int
+	entries, products, byLineProducts *Scratch[T]
 
 	// cross is <B,X> = <V,WH>, as of the given numbers of edits.
 	cross     float64
@@ -41,15 +43,19 @@ func newProducts[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T],
 	if !streams {
 		plans = d.ownedPlans(rank, 6*float64(rank*(rank+4)))
 	}
-	p := &Products[T]{Factors: newFactors(m, x, plans, true, byLine), data: d, summed: d.Longer().Other()}
+	p := &Products[T]{Factors: newFactors(m, x, plans, true, byLine), data: d, summed: d.Longer().Other(), onePass: streams}
+	p.tileSize[d.major], p.tileSize[d.major.Other()] = 64, 512
 	if streams {
+		p.tileSize[d.Longer()], p.tileSize[p.summed] = plans[d.Longer()].block, d.Len[p.summed]
 		p.parts = newMats[T](plans[d.Longer()].chunks(), rank, d.Len[p.summed])
 	}
 	p.products = m.NewScratch(rank, p.BlockLines())
 	if d.isSparse {
 		p.byLineProducts = m.NewScratch(p.BlockLines(), p.padded())
+	} else {
+		p.entries = d.newTileScratch(m, p.tileSize)
 	}
-	p.stepTask, p.viewTask, p.absorbTask = p.stepBlock, p.viewBlock, p.absorb
+	p.stepTask, p.viewTask, p.absorbTask = p.stepBlock, p.viewBlock, p.absorbBlock
 	return p
 }
 
@@ -97,63 +103,78 @@ func (p *Products[T]) prepare(side Side) {
 }
 
 func (p *Products[T]) viewBlock(block Block[T]) float64 {
-	b := p.product(block)
+	b, _ := p.product(block)
+	return p.visitBlock(block, b)
+}
+
+func (p *Products[T]) stepBlock(block Block[T]) float64 {
+	b, lines := p.product(block)
+	cross := p.visitBlock(block, b)
+	if p.streams(block.Side) {
+		p.absorb(block, lines)
+	}
+	return cross
+}
+
+func (p *Products[T]) visitBlock(block Block[T], b kernels.Mat[T]) float64 {
 	if p.update != nil {
 		p.update(block, b)
 	}
 	return p.Inner(b, block.X)
 }
 
-func (p *Products[T]) stepBlock(block Block[T]) float64 {
-	cross := p.viewBlock(block)
-	if p.streams(block.Side) {
-		p.absorb(block)
-	}
-	return cross
-}
-
-// product returns the block's columns of B.
-func (p *Products[T]) product(block Block[T]) kernels.Mat[T] {
-	side, lo, lines := block.Side, block.Lo, block.X.Cols
-	b := p.products.Get(block.Worker, p.Rank, lines)
-	switch d := p.data; {
+// product returns the block's columns of B and, on a streamed side, its lines of V.
+func (p *Products[T]) product(block Block[T]) (b, lines kernels.Mat[T]) {
+	d, side, at := p.data, block.Side, p.tileOf(block, 0)
+	b = p.products.Get(block.Worker, p.Rank, block.X.Cols)
+	switch {
 	case p.streams(side.Other()) && len(p.parts) == 1:
-		return block.Of(p.parts[0])
+		b = block.Of(p.parts[0])
 	case p.streams(side.Other()):
-		p.SumInto(b, p.parts, 0, lo)
+		p.SumInto(b, p.parts, 0, block.Lo)
 	case d.isSparse:
-		byLine := p.byLineProducts.Get(block.Worker, lines, p.padded())
-		p.SparseMul(byLine, d.sparse[side].RowRange(lo, lo+lines), p.byLine[side.Other()], kernels.Store)
+		byLine := p.byLineProducts.Get(block.Worker, b.Cols, p.padded())
+		p.SparseMul(byLine, d.sparse[side].RowRange(at[side].lo, at[side].hi), p.byLine[side.Other()], kernels.Store)
 		p.Transpose(b, byLine.ColRange(0, p.Rank))
+	case p.onePass && side == d.Longer():
+		lines = d.read(p.Machine, p.entries, block.Worker, at)
+		mulLines(d.fetching(p.Machine, p.tileOf(block, 1), firstHalf), b, p.X[side.Other()], lines, side == d.major, kernels.Store)
+	case p.entries == nil:
+		mulLines(p.Prefetching(lines), b, p.X[side.Other()], d.read(p.Machine, nil, 0, at), side == d.major, kernels.Store)
 	default:
-		p.mulLines(b, p.X[side.Other()], d.linesOf(side, lo, lo+lines), side == d.major, kernels.Store)
+		p.productByTiles(block, b)
 	}
-	return b
+	return b, lines
 }
 
-// absorb adds the block's share to the other side's B.
-func (p *Products[T]) absorb(block Block[T]) float64 {
-	lines := p.data.linesOf(block.Side, block.Lo, block.Lo+block.X.Cols)
-	p.mulLines(p.parts[block.Chunk], block.X, lines, block.Side != p.data.major, storeIf(block.First))
+// tileOf returns the block's lines of V, or if ahead is 1, as many that follow them.
+func (p *Products[T]) tileOf(block Block[T], ahead int) (at tile) {
+	lo := block.Lo + ahead*block.X.Cols
+	at[block.Side], at[block.Side.Other()] = span{lo, lo + block.X.Cols}, span{0, p.data.Len[block.Side.Other()]}
+	return at
+}
+
+// productByTiles forms the block's columns of B from lines that are too long to convert at once.
+func (p *Products[T]) productByTiles(block Block[T], b kernels.Mat[T]) {
+	d, side := p.data, block.Side
+	tiles := d.tiling(p.tileOf(block, 0), p.tileSize)
+	for i := range tiles.count {
+		at := tiles.at(i)
+		own, other := at[side], at[side.Other()]
+		mulLines(d.fetching(p.Machine, tiles.at(i+1), whole), b.ColRange(own.lo-block.Lo, own.hi-block.Lo), p.X[side.Other()].ColRange(other.lo, other.hi),
+			d.read(p.Machine, p.entries, block.Worker, at), side == d.major, storeIf(other.lo == 0))
+	}
+}
+
+// absorb adds the share of the block, whose lines of V are given, to the other side's B.
+func (p *Products[T]) absorb(block Block[T], lines kernels.Mat[T]) {
+	ahead := p.data.fetching(p.Machine, p.tileOf(block, 1), secondHalf)
+	mulLines(ahead, p.parts[block.Chunk], block.X, lines, block.Side != p.data.major, storeIf(block.First))
+}
+
+func (p *Products[T]) absorbBlock(block Block[T]) float64 {
+	p.absorb(block, p.data.read(p.Machine, p.entries, block.Worker, p.tileOf(block, 0)))
 	return 0
-}
-
-// linesOf returns lines lo to hi-1 of a dense V, as they are stored.
-func (d *Data[T]) linesOf(side Side, lo, hi int) kernels.Mat[T] {
-	if side == d.major {
-		return d.dense.RowRange(lo, hi)
-	}
-	return d.dense.ColRange(lo, hi)
-}
-
-// mulLines multiplies a factor y by v, to give a column of c for each row of v
-// if byRows is set, and else for each column.
-func (m Machine[T]) mulLines(c, y, v kernels.Mat[T], byRows bool, mode kernels.Mode) {
-	if byRows {
-		m.MulBT(c, y, v, mode)
-	} else {
-		m.Mul(c, y, v, mode)
-	}
 }
 
 // Loss returns ½‖V − WH‖² from the sums that the last step left, and the error

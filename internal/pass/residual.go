@@ -76,17 +76,19 @@ func (r *sparseResidual[T]) cross(block Block[float64]) (total float64) {
 	for line := block.Lo; line < block.Lo+block.X.Cols; line++ {
 		index, values := r.data.sparse[block.Side].Row(line)
 		for lo := 0; lo < len(index); lo += runEntries {
+			part := 0.0 // short sums keep the rounding small
 			ptr[1] = min(runEntries, len(index)-lo)
 			fitted := r.entries.Get(block.Worker, 1, ptr[1]).Row(0)
 			run := kernels.CSR[float64]{Rows: 1, Cols: other.Rows, Ptr: ptr[:], Index: index[lo : lo+ptr[1]], Values: fitted}
 			r.wide.SampledMul(fitted, run, own.RowRange(line, line+1), other)
 			for e, m := range fitted {
 				if v := float64(values[lo+e]); v == v {
-					total += 2 * v * m
+					part += 2 * v * m
 				} else {
-					total += m * m
+					part += m * m
 				}
 			}
+			total += part
 		}
 	}
 	return total

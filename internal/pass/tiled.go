@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"slices"
-
 	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/kernels"
 )
@@ -22,7 +20,7 @@ type tiledTerms[T kernels.Float] struct {
 	tile               [2]int // lines in a tile, by side
 	ranges, slabs      [2]int
 	numTiles, denTiles *Scratch[T]
-	unpacked           *Scratch[T] // for a sparse V
+	entries            *Scratch[T]
 	numParts, denParts []kernels.Mat[T]
 	losses             []float64
 	task               func(worker, chunk int)
@@ -43,9 +41,7 @@ func newTiledTerms[T kernels.Float](v *Divergence[T]) *tiledTerms[T] {
 	if !v.plainKL {
 		t.denTiles = v.NewScratch(rows, cols)
 	}
-	if d.isSparse {
-		t.unpacked = v.NewScratch(rows, cols)
-	}
+	t.entries = d.newTileScratch(v.Machine, t.tile)
 	return t
 }
 
@@ -56,82 +52,41 @@ func (t *tiledTerms[T]) run() float64 {
 	return sum(t.losses[:chunks])
 }
 
-// A span is a range of lines.
-type span struct{ lo, hi int }
-
-// cut returns piece i of s, cut evenly into pieces of at most size lines.
-func (s span) cut(size, i int) (piece span, ok bool) {
-	pieces := (s.hi - s.lo + size - 1) / size
-	if i >= pieces {
-		return s, false
-	}
-	lo, hi := parallel.Span(s.hi-s.lo, pieces, i, lineUnit)
-	return span{s.lo + lo, s.lo + hi}, true
-}
-
 func (t *tiledTerms[T]) runChunk(worker, chunk int) {
-	side, other, major := t.side, t.side.Other(), t.data.major
+	side, other := t.side, t.side.Other()
 	slab := chunk % t.slabs[side]
-	var area, tile [2]span
+	var area tile
 	area[side].lo, area[side].hi = parallel.Span(t.data.Len[side], t.ranges[side], chunk/t.slabs[side], lineUnit)
 	area[other].lo, area[other].hi = parallel.Span(t.data.Len[other], t.slabs[side], slab, lineUnit)
-	loss := 0.0
-	for i, ok := 0, true; ; i++ {
-		if tile[major], ok = area[major].cut(t.tile[major], i); !ok {
-			break
-		}
-		for j := 0; ; j++ {
-			if tile[major.Other()], ok = area[major.Other()].cut(t.tile[major.Other()], j); !ok {
-				break
-			}
-			loss += t.addTile(worker, slab, tile, storeIf(tile[other].lo == area[other].lo))
-		}
+	tiles, loss := t.data.tiling(area, t.tile), 0.0
+	for i := range tiles.count {
+		at := tiles.at(i)
+		loss += t.addTile(worker, slab, at, tiles.at(i+1), storeIf(at[other].lo == area[other].lo))
 	}
 	t.losses[chunk] = loss
 }
 
 // addTile adds a tile's share to the slab's numerator and denominator, and returns its loss.
-func (t *tiledTerms[T]) addTile(worker, slab int, tile [2]span, mode kernels.Mode) (loss float64) {
-	major := t.data.major
-	x := [2]kernels.Mat[T]{t.X[W].ColRange(tile[W].lo, tile[W].hi), t.X[H].ColRange(tile[H].lo, tile[H].hi)}
-	v, weights := t.entries(worker, tile[major], tile[major.Other()])
+func (t *tiledTerms[T]) addTile(worker, slab int, at, next tile, mode kernels.Mode) (loss float64) {
+	d, major := t.data, t.data.major
+	x := [2]kernels.Mat[T]{t.X[W].ColRange(at[W].lo, at[W].hi), t.X[H].ColRange(at[H].lo, at[H].hi)}
+	v := d.read(t.Machine, t.entries, worker, at)
 	var den kernels.Mat[T]
 	num := t.numTiles.Get(worker, v.Rows, v.Cols)
-	if t.plainKL {
-		if t.Quotient(num, v, x[major], x[major.Other()], t.floor); t.measure {
+	if first := d.fetching(t.Machine, next, firstHalf); t.plainKL {
+		if first.Quotient(num, v, x[major], x[major.Other()], t.floor); t.measure {
 			loss = t.LogDot(v, num)
 		}
 	} else {
 		den = t.denTiles.Get(worker, v.Rows, v.Cols)
-		t.MulAT(den, x[major], x[major.Other()], kernels.Store)
-		loss = t.BetaTerms(num, den, v, weights, t.beta, t.floor, t.measure)
+		first.MulAT(den, x[major], x[major.Other()], kernels.Store)
+		loss = t.BetaTerms(num, den, v, viewOf(d.denseWeights, at[major], at[major.Other()]), t.beta, t.floor, t.measure)
 	}
-	if own, y := tile[t.side], x[t.side.Other()]; t.products {
-		t.mulLines(t.numParts[slab].ColRange(own.lo, own.hi), y, num, t.side == major, mode)
+	if own, y := at[t.side], x[t.side.Other()]; t.products {
+		mulLines(d.fetching(t.Machine, next, secondHalf), t.numParts[slab].ColRange(own.lo, own.hi), y, num, t.side == major, mode)
 		if !t.plainKL {
-			t.mulLines(t.denParts[slab].ColRange(own.lo, own.hi), y, den, t.side == major, mode)
+			mulLines(d.fetching(t.Machine, tile{}, whole), t.denParts[slab].ColRange(own.lo, own.hi), y, den, t.side == major, mode)
 		}
 	}
 	return loss
-}
-
-// entries returns a tile of V, and of its weights if it has any.
-func (t *tiledTerms[T]) entries(worker int, rows, cols span) (v, weights kernels.Mat[T]) {
-	d, height, width := t.data, rows.hi-rows.lo, cols.hi-cols.lo
-	if !d.isSparse {
-		if d.denseWeights.Data != nil {
-			weights = d.denseWeights.View(rows.lo, cols.lo, height, width)
-		}
-		return d.dense.View(rows.lo, cols.lo, height, width), weights
-	}
-	v = t.unpacked.Get(worker, height, width)
-	v.Clear()
-	for i := range height {
-		index, values := d.sparse[d.major].Row(rows.lo + i)
-		e, _ := slices.BinarySearch(index, int32(cols.lo))
-		for row := v.Row(i); e < len(index) && int(index[e]) < cols.hi; e++ {
-			row[int(index[e])-cols.lo] = values[e]
-		}
-	}
-	return v, weights
 }

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/kernels"
 )
@@ -22,10 +23,10 @@ func transpose[T kernels.Float](pool *parallel.Pool, a kernels.CSR[T]) kernels.C
 	pool.Run(parts, func(_, part int) {
 		// Clearing new memory takes as long as counting, so workers share that too.
 		if part == 0 {
-			t.Values = make([]T, stored)
+			t.Values = memory.Make[T](stored)
 		}
 		if part == parts-1 {
-			t.Index = make([]int32, stored)
+			t.Index = memory.Make[int32](stored)
 		}
 		counts := make([]int, a.Cols)
 		for _, j := range a.RowRange(bounds[part], bounds[part+1]).Index {
