@@ -3,7 +3,7 @@
 
 #define ADD_PRODUCT(move, at, b, a, c) move at(A_ROW0), F(a); move at(B_PTR), F(b); FMLA(a, b, c)
 
-#define COLUMN_TILE(WIDTH) \
+#define COLUMN_TILE(WIDTH, bytes) \
 	MOVD product_A(ARGS), A_ROW0;       \
 	MOVD product_B(ARGS), B_PTR;        \
 	MOVD product_C(ARGS), C_PTR;        \

@@ -19,7 +19,7 @@
 	NEXT_C_ROW(i);                      \
 	ADD QUOTIENT_STRIDE, QUOTIENT_PTR
 
-#define MUL_TILE(WIDTH) \
+#define MUL_TILE(WIDTH, bytes) \
 	MOVD product_B(ARGS), B_PTR;        \
 	MOVD product_C(ARGS), C_PTR;        \
 	MOVD product_K(ARGS), COUNT;        \

@@ -29,8 +29,8 @@ finish:                                                                     \
 store:                                                                      \
 	ROWS6(STORE_DOTS, TOTAL)
 
-#define FOUR_COLUMNS(WIDTH) DOT_TILE(WIDTH, TOTAL_FOUR)
-#define ONE_COLUMN(WIDTH)   DOT_TILE(WIDTH, TOTAL_ONE)
+#define FOUR_COLUMNS(WIDTH, bytes) DOT_TILE(WIDTH, TOTAL_FOUR)
+#define ONE_COLUMN(WIDTH, bytes)   DOT_TILE(WIDTH, TOTAL_ONE)
 
 	BYTES(product_AStride, A_STRIDE)
 	BYTES(product_BStride, B_STRIDE)

@@ -16,7 +16,7 @@
 
 #define GATHER(move, at, b, a, c) move at(TEMP), F(b); FMLA_LANE(a, b, c)
 
-#define SPARSE_PASS(WIDTH) \
+#define SPARSE_PASS(WIDTH, bytes) \
 	MOVD  sparse_X(ARGS), C_PTR;          \
 	MOVD  sparse_Y(ARGS), Y_BASE;         \
 	ADD   AT, C_PTR;                      \

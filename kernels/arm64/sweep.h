@@ -1,16 +1,18 @@
 // Sweep: coordinate descent on the columns of X, one column to a lane.
 //
-// A panel of X takes all its rounds while it is in L1. A group of components is
-// one tile of tile.h, whose A is the group's coefficients and whose B is X. The
-// tile then becomes new rows of X one by one, and each is passed on, still in
-// registers, to the rows after it. abi.Sweep has the formulas.
+// A group of components is one tile of tile.h, whose A is the group's coefficients
+// and whose B is X. The tile then becomes new rows of X one by one, and each is
+// passed on, still in registers, to the rows after it. abi.Sweep has the formulas.
+// A group takes every panel in turn: they are independent, so the CPU can start one
+// while it finishes the last.
 //
 //	V31  zero
 
+#define UNSWEPT    R15 // bytes of a row that the group has yet to do
 #define GROUP_SPAN R20 // bytes of coefficients in a group, where its steps leave A_AT
 #define GROUP      R21 // the current abi.Group
 #define GROUPS_END R22
-#define ROUNDS     R23 // rounds still to do on this panel
+#define ROUNDS     R23 // rounds still to do
 #define X_PANEL    R24
 #define RHS_PANEL  R25 // the panel of abi.Sweep's B
 #define RHS_STRIDE R26
@@ -41,20 +43,7 @@
 #define PASS_TO1(WIDTH) ROW1(FMA_ROW, WIDTH); PASS_TO2(WIDTH)
 
 #define SWEEP_TILE(WIDTH) \
-	MOVD sweep_X(ARGS), X_PANEL;                   \
-	MOVD sweep_B(ARGS), RHS_PANEL;                 \
-	MOVD sweep_Sweeps(ARGS), ROUNDS;               \
-	ADD  AT, X_PANEL;                              \
-	ADD  AT, RHS_PANEL;                            \
-round:                                                 \
-	MOVD sweep_Groups(ARGS), GROUP;                \
-	MOVD sweep_Coefficients(ARGS), A_ROW0;         \
-group:                                                 \
-	MOVD group_Size(GROUP), HEIGHT;                \
 	MOVD sweep_Rank(ARGS), COUNT;                  \
-	ADD  $SIZE, A_ROW0, A_ROW1;                    \
-	ADD  $(2*SIZE), A_ROW0, A_ROW2;                \
-	ADD  $(3*SIZE), A_ROW0, A_ROW3;                \
 	MOVD X_PANEL, B_PTR;                           \
 	MOVD $(const_groupAcross*SIZE), A_AT;          \
 	ROW0(BEGIN_ROW, WIDTH); IF_HEIGHT(1, height1); \
@@ -71,13 +60,40 @@ finish:                                                \
 	ROW1(SETTLE_ROW, WIDTH); PASS_TO2(WIDTH);      \
 	ROW2(SETTLE_ROW, WIDTH); PASS_TO3(WIDTH);      \
 	ROW3(SETTLE_ROW, WIDTH);                       \
-settled:                                               \
-	ADD  GROUP_SPAN, A_ROW0;                       \
-	ADD  $group__size, GROUP;                      \
-	CMP  GROUPS_END, GROUP;                        \
-	BNE  group;                                    \
-	SUBS $1, ROUNDS;                               \
-	BNE  round
+settled:
+
+// SWEEP_PANELS sweeps all the panels of one width, and leaves AT and LEFT at the last.
+#define SWEEP_PANELS(WIDTH, bytes) \
+	MOVD sweep_Sweeps(ARGS), ROUNDS;       \
+round:                                         \
+	MOVD sweep_Groups(ARGS), GROUP;        \
+	MOVD sweep_Coefficients(ARGS), A_ROW0; \
+group:                                         \
+	MOVD group_Size(GROUP), HEIGHT;        \
+	ADD  $SIZE, A_ROW0, A_ROW1;            \
+	ADD  $(2*SIZE), A_ROW0, A_ROW2;        \
+	ADD  $(3*SIZE), A_ROW0, A_ROW3;        \
+	MOVD sweep_X(ARGS), X_PANEL;           \
+	MOVD sweep_B(ARGS), RHS_PANEL;         \
+	ADD  AT, X_PANEL;                      \
+	ADD  AT, RHS_PANEL;                    \
+	MOVD LEFT, UNSWEPT;                    \
+tile:                                          \
+	SWEEP_TILE(WIDTH);                     \
+	ADD  $bytes, X_PANEL;                  \
+	ADD  $bytes, RHS_PANEL;                \
+	SUB  $bytes, UNSWEPT;                  \
+	CMP  $bytes, UNSWEPT;                  \
+	BGE  tile;                             \
+	ADD  GROUP_SPAN, A_ROW0;               \
+	ADD  $group__size, GROUP;              \
+	CMP  GROUPS_END, GROUP;                \
+	BNE  group;                            \
+	SUBS $1, ROUNDS;                       \
+	BNE  round;                            \
+	ADD  LEFT, AT;                         \
+	ADD  $bytes, UNSWEPT, LEFT;            \
+	SUB  LEFT, AT
 
 	BYTES(sweep_XStride, B_STRIDE)
 	BYTES(sweep_BStride, RHS_STRIDE)
@@ -89,4 +105,4 @@ settled:                                               \
 	MADD TEMP, GROUP, COUNT, GROUPS_END
 	MOVI_ZERO(31)
 	MOVD ZR, AT
-	COVER_ROW(SWEEP_TILE, sweepPanel64, sweepPanel48, sweepPanel32, sweepPanel16, sweepPanel8, sweepPanel4)
+	COVER_ROW(SWEEP_PANELS, sweepPanel64, sweepPanel48, sweepPanel32, sweepPanel16, sweepPanel8, sweepPanel4)

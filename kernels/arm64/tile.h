@@ -110,16 +110,16 @@ finished:
 // PANELS runs TILE while that many bytes are LEFT, and returns if none remain.
 // TILE ends by reaching the label next.
 #define PANELS(name, TILE, WIDTH, bytes) \
-	STAGE(name);       \
-panel:                     \
-	CMP  $bytes, LEFT; \
-	BLT  narrower;     \
-	TILE(WIDTH);       \
-next:                      \
-	ADD  $bytes, AT;   \
-	SUB  $bytes, LEFT; \
-	CBNZ LEFT, panel;  \
-	RET;               \
+	STAGE(name);        \
+panel:                      \
+	CMP  $bytes, LEFT;  \
+	BLT  narrower;      \
+	TILE(WIDTH, bytes); \
+next:                       \
+	ADD  $bytes, AT;    \
+	SUB  $bytes, LEFT;  \
+	CBNZ LEFT, panel;   \
+	RET;                \
 narrower:
 
 // COVER_ROW runs TILE on LEFT bytes from AT on, and returns. The other arguments
