@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -14,8 +13,8 @@ import (
 // Options say how to prepare a matrix. The steps run in the order of the fields.
 type Options struct {
 	// Keep, unless it is nil, names the only features that may stay. Drop names
-	// features that go. Letter case and surrounding space do not count. A list
-	// may hold names that the matrix lacks, but not only such names.
+	// features that go. A name that no feature has matches in any letter case. A
+	// list may hold names that the matrix lacks, but not only such names.
 	Keep, Drop []string
 
 	// MinSamples drops the features that are other than zero in fewer samples.
@@ -109,13 +108,11 @@ func (o *Options) listed(names []string) (rows []int, err error) {
 
 // among reports for each name whether the list holds it.
 func among(names, list []string) []bool {
-	plain := func(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
-	holds, found := make(map[string]bool, len(list)), make([]bool, len(names))
-	for _, name := range list {
-		holds[plain(name)] = true
-	}
-	for i, name := range names {
-		found[i] = holds[plain(name)]
+	find, found := pick.Named(names), make([]bool, len(names))
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(list))) {
+		for _, i := range find(name) {
+			found[i] = true
+		}
 	}
 	return found
 }

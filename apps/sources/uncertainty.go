@@ -17,6 +17,9 @@ import (
 	"github.com/nmf/nmf/internal/memory"
 )
 
+// farBelowZero is the most detection limits by which noise can make a reading negative.
+const farBelowZero = 20
+
 // A Limit tells how well a species is measured.
 type Limit struct {
 	Detection     float64 // the detection limit, in the units of the species
@@ -37,6 +40,7 @@ func (l Limit) Check() error {
 // Uncertainties returns one for each entry of v, from a limit for each of its
 // rows, by the equations of EPA PMF 5.0. With detection limit d and error
 // fraction f, a reading x has √((fx)² + (d/2)²) if it is above d, and else 5d/6.
+// It refuses a reading below −20d, which is most likely a code such as −999.
 func Uncertainties(v mat.Matrix, limits []Limit) (*mat.Dense, error) {
 	rows, cols := v.Dims()
 	if len(limits) != rows || rows == 0 || cols == 0 {
@@ -52,6 +56,9 @@ func Uncertainties(v mat.Matrix, limits []Limit) (*mat.Dense, error) {
 		}
 		row := mat.Row(sigma.RawRowView(i), i, v)
 		for j, x := range row {
+			if x < -farBelowZero*limit.Detection {
+				return nil, fmt.Errorf("%w: V[%d,%d] is %g, too far below zero for a reading with a detection limit of %g; if it marks a gap, make it NaN", nmf.ErrEntry, i, j, x, limit.Detection)
+			}
 			if row[j] = 5 * limit.Detection / 6; x > limit.Detection && x <= math.MaxFloat64 {
 				row[j] = math.Hypot(limit.ErrorFraction*x, limit.Detection/2)
 			}

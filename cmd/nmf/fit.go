@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/report"
 )
 
 type fitCommand struct {
@@ -14,13 +15,17 @@ type fitCommand struct {
 	Rank   rankFlag `short:"r" placeholder:"R|auto" help:"The number of components. auto chooses it by held-out entries, as 'nmf rank' does."`
 	Resume bool     `help:"Go on from the result in --out, and replace it."`
 
-	outputFlags    `group:"Output"`
+	outputFlags `group:"Output"`
+	sharesFlag
 	inputFlags     `group:"Input"`
+	prepareFlags   `group:"Preparation"`
 	objectiveFlags `group:"Objective"`
 	entryFlags     `group:"Objective"`
 	modelFlags     `group:"Model"`
 	solverFlags    `group:"Solver"`
 	startFlags     `group:"Start"`
+	ensembleFlags  `group:"Reliability"`
+	speciesFlags   `group:"Source apportionment"`
 }
 
 func (*fitCommand) Help() string {
@@ -30,6 +35,7 @@ Examples:
 
   nmf fit expression.csv --rank 5 --out result
   nmf fit counts.mtx.gz --row-names terms.txt --loss kl --rank 20 --out topics
+  nmf fit pbmc/ --top-variable 2000 --scale unit-variance --consensus --rank 10 --out programs
   nmf fit readings.xlsx --transpose --sigma errors.xlsx --rank 6 --out sources
   nmf fit faces/ --model local --rank 25 --out parts
   nmf fit expression.csv --resume --out result`
@@ -59,6 +65,15 @@ func (f *fitCommand) Validate() error {
 	if f.Rank.auto && (f.Resume || f.Model.set != "") {
 		return fmt.Errorf("%w: --rank is auto, but --resume and the bilinear and projective models want a number", nmf.ErrOption)
 	}
+	if f.Resume && f.ensembleFlags != (ensembleFlags{}) {
+		return fmt.Errorf("%w: --resume cannot go on with --consensus, --robust or --bootstrap", nmf.ErrOption)
+	}
+	if f.Bootstrap != nil && f.Links != "" {
+		return fmt.Errorf("%w: --bootstrap cannot resample the samples of --links", nmf.ErrOption)
+	}
+	if f.Model.set != "" && (f.prepareFlags != prepareFlags{} || f.ensembleFlags != ensembleFlags{} || f.Shares) {
+		return fmt.Errorf("%w: the %s model takes no flags for preparation, reliability or shares", nmf.ErrOption, f.Model.set)
+	}
 	return nil
 }
 
@@ -84,7 +99,17 @@ func (f *fitCommand) Run(c *console) error {
 		return err
 	}
 	defer in.close()
+	if err := f.ensembleFlags.check(in); err != nil {
+		return err
+	}
 	if err := f.entryFlags.apply(&opts, in, earlier.model.Objective); err != nil {
+		return err
+	}
+	if err := f.prepareFlags.apply(c, in, &opts, earlier.model); err != nil {
+		return err
+	}
+	total, err := f.speciesFlags.apply(&opts, in)
+	if err != nil {
 		return err
 	}
 	if err := f.startFlags.apply(&opts, in); err != nil {
@@ -97,6 +122,7 @@ func (f *fitCommand) Run(c *console) error {
 		return f.fitSet(c, in, opts)
 	}
 	j := job{in: in, source: newSource("fit", in, &opts), onInterrupt: ", and --resume goes on from them"}
+	j.findings, j.shares = new(report.Findings), f.Shares
 	if f.Resume {
 		if err := f.resume(earlier, in, &opts, j.source); err != nil {
 			return fmt.Errorf("--resume: %w", err)
@@ -113,5 +139,8 @@ func (f *fitCommand) Run(c *console) error {
 		}
 		return nmf.Fit(ctx, in.v, f.Rank.n, opts)
 	}
+	f.ensembleFlags.choose(&j, f.Rank.n)
+	j.apportion(total)
+	f.ensembleFlags.resample(c, &j)
 	return output.produce(c, j.noting(survey))
 }

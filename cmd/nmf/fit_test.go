@@ -149,7 +149,7 @@ func TestEmptyCellsAreMissing(t *testing.T) {
 func TestFitRefusesWithTheCause(t *testing.T) {
 	good, out := writeFile(t, "metals.csv", metals), filepath.Join(t.TempDir(), "result")
 	negative := writeFile(t, "negative.csv", strings.Replace(metals, "3,6", "3,-6", 1))
-	swapped := writeFile(t, "swapped.csv", strings.Replace(metals, "May,June", "June,May", 1))
+	swapped := writeFile(t, "swapped.csv", strings.Replace(metals, "May,June", "June,April", 1))
 	small := writeFile(t, "small.csv", "1,2\n3,4\n")
 	for want, args := range map[string][]string{
 		"--rank is missing":                 {good},

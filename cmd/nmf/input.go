@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/nmf/nmf/internal/report"
 	"github.com/nmf/nmf/matfile"
 	"github.com/nmf/nmf/matrix"
+	"github.com/nmf/nmf/prepare"
 )
 
 // inputFlags say how to read V.
@@ -52,6 +52,7 @@ type input struct {
 	v                 mat.Matrix
 	features, samples []string
 	imageShape        []int
+	recipe            *prepare.Recipe // what made v of the file, if anything
 
 	flags *inputFlags
 	files []*matfile.File
@@ -179,11 +180,18 @@ func (in *input) companion(flag, path string, like layout) (mat.Matrix, error) {
 	}
 	in.files = append(in.files, file)
 	m, rows, cols := oriented(file, like == likeV && in.flags.Transpose)
-	if like.features {
+	switch {
+	case like == likeV:
+		if m, err = byName(m, "row", rows, in.features); err == nil {
+			m, err = byName(m.T(), "column", cols, in.samples)
+		}
+		if err == nil {
+			m = m.T()
+		}
+	case like.features:
 		err = sameOrder("row", rows, in.features)
-	}
-	if like.samples {
-		err = errors.Join(err, sameOrder("column", cols, in.samples))
+	case like.samples:
+		err = sameOrder("column", cols, in.samples)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s %s: %w", flag, path, err)
@@ -209,9 +217,9 @@ func sameOrder(axis string, names, ofV []string) error {
 	return nil
 }
 
-// label gives a model of in.v the names and the image shape.
+// label gives a model of in.v the names, the image shape and the preparation.
 func (in *input) label(m *nmf.Model) *nmf.Model {
-	m.Features, m.Samples, m.ImageShape = in.features, in.samples, in.imageShape
+	m.Features, m.Samples, m.ImageShape, m.Preparation = in.features, in.samples, in.imageShape, in.recipe
 	return m
 }
 

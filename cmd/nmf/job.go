@@ -23,6 +23,9 @@ type job struct {
 	files func(*nmf.Model) []resultdir.File
 	// summarize, if set, prints the model in place of the usual summary.
 	summarize func(*console, *nmf.Model)
+	// findings, if set, are filled in by fit, and go into the result.
+	findings *report.Findings
+	shares   bool
 	// onInterrupt tells the user how to go on from an interrupted result.
 	onInterrupt string
 }
@@ -45,6 +48,10 @@ func (f *outputFlags) produce(c *console, j job) error {
 		j.summarize = summarize
 	}
 	j.summarize(c, j.in.label(model))
+	if j.findings != nil {
+		sayFindings(c, model, j.findings)
+		noteFindings(model, j.findings)
+	}
 	var attachments []nmf.Attachment
 	var names []string
 	for _, file := range j.companions(model) {
@@ -70,7 +77,9 @@ func (j *job) companions(m *nmf.Model) []resultdir.File {
 	files := []resultdir.File{{Name: sourceFile, Write: j.source.write}}
 	if !matrix.IsOracle(j.in.v) { // the errors take a pass over all of V
 		files = append(files, resultdir.File{Name: errorsFile, Write: func(w io.Writer) error {
-			residuals, lengths, err := m.SampleErrors(j.in.v, j.opts)
+			fitted := *m
+			fitted.Preparation = nil // in.v is prepared already
+			residuals, lengths, err := fitted.SampleErrors(j.in.v, j.opts)
 			if err != nil {
 				return err
 			}
@@ -80,6 +89,9 @@ func (j *job) companions(m *nmf.Model) []resultdir.File {
 	if m.Features != nil || m.Samples != nil {
 		components := report.ComponentNames(m.Rank())
 		files = append(files, matrixFile("W.csv", m.W, m.Features, components), matrixFile("H.csv", m.H, components, m.Samples))
+	}
+	if j.findings != nil {
+		files = append(files, j.findingsFiles(m)...)
 	}
 	if j.files != nil {
 		files = append(files, j.files(m)...)

@@ -45,6 +45,9 @@ func (r *reportCommand) Run(c *console) error {
 		Title: cmp.Or(r.Title, saved.source.Input, filepath.Base(r.Dir)),
 		Model: saved.model, Parts: r.Parts, Residuals: saved.residuals, Lengths: saved.lengths,
 	}
+	if page.Findings, err = loadFindings(r.Dir, saved.model); err != nil {
+		return err
+	}
 	if err := atomicfile.Write(path, page.Write); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/report"
 )
 
 type transformCommand struct {
@@ -20,13 +21,15 @@ type transformCommand struct {
 	ByPosition bool       `help:"Match features by their order, whatever their names."`
 
 	outputFlags `group:"Output"`
-	inputFlags  `group:"Input"`
-	entryFlags  `group:"Objective"`
-	solverFlags `group:"Solver"`
+	sharesFlag
+	inputFlags   `group:"Input"`
+	entryFlags   `group:"Objective"`
+	solverFlags  `group:"Solver"`
+	speciesFlags `group:"Source apportionment"`
 }
 
 func (*transformCommand) Help() string {
-	return `Keeps the model's W and finds H for new columns, under the model's loss and penalties. Features are matched by name where both the model and the input have names.
+	return `Keeps the model's W and finds H for new columns, under the model's preparation, loss and penalties. Features are matched by name where both the model and the input have names.
 
 Examples:
 
@@ -58,7 +61,7 @@ func (t *transformCommand) Run(c *console) error {
 		return err
 	}
 	defer in.close()
-	if err := t.apply(&opts, in, saved.model.Objective); err != nil {
+	if err := t.entryFlags.apply(&opts, in, saved.model.Objective); err != nil {
 		return err
 	}
 	source := newSource("transform", in, &opts)
@@ -68,13 +71,29 @@ func (t *transformCommand) Run(c *console) error {
 		if source.Names != nil {
 			model = source.Names.Model
 		}
-		err = t.produce(c, job{in: in, opts: opts, source: source, fit: t.against(model, in)})
+		err = t.code(c, model, job{in: in, opts: opts, source: source, findings: new(report.Findings), shares: t.Shares})
 	}
 	misfit := errors.Is(err, nmf.ErrShape) || errors.Is(err, nmf.ErrNames)
 	if misfit && slices.Contains(saved.source.Flags, "--transpose") && !t.Transpose {
 		return fmt.Errorf("%w (the model was fitted with --transpose)", err)
 	}
 	return err
+}
+
+// code prepares the aligned input of j, and fits it to the model.
+func (t *transformCommand) code(c *console, model *nmf.Model, j job) error {
+	if !t.Rows {
+		if err := j.in.replay(c, model, &j.opts); err != nil {
+			return err
+		}
+	}
+	j.fit = t.against(model, j.in)
+	total, err := t.speciesFlags.apply(&j.opts, j.in)
+	if err != nil {
+		return err
+	}
+	j.apportion(total)
+	return t.produce(c, j)
 }
 
 func (t *transformCommand) against(model *nmf.Model, in *input) func(context.Context, nmf.Options) (*nmf.Model, error) {

@@ -24,7 +24,6 @@ const Signature = `<!DOCTYPE html><html lang="en" data-generator="nmf">`
 const (
 	maxComponents = 200
 	topFeatures   = 10
-	topMarkers    = 6
 	topSamples    = 3
 	worstSamples  = 10
 )
@@ -37,6 +36,8 @@ type Page struct {
 
 	// Residuals and Lengths are from [nmf.Model.SampleErrors], or nil.
 	Residuals, Lengths []float64
+
+	Findings
 }
 
 //go:embed page.html
@@ -46,7 +47,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"percent": Percent, "component": ComponentName, "count": Count[int], "grouped": grouped[int],
 		"ending": Ending, "colour": cssColour,
-	}).Parse(Signature + pageText))
+	}).Parse(Signature + pageText + findingsText))
 })
 
 // view is a page, worked out for the template.
@@ -60,6 +61,7 @@ type view struct {
 	Convergence       template.URL
 	Histogram         template.URL
 	Worst             []sample
+	findingsView
 
 	amounts *mat.Dense // what each component adds to the sum of each sample
 }
@@ -87,9 +89,12 @@ type sample struct {
 
 // Write writes the page.
 func (p *Page) Write(w io.Writer) error {
+	if !p.Findings.fit(p.Model) {
+		return fmt.Errorf("%w: the consensus, bootstrap or sources are not of the model's size", nmf.ErrShape)
+	}
 	v := &view{Page: p, amounts: amounts(p.Model), Facts: facts(p.Model)}
 	v.Features, v.Samples = p.Model.Dims()
-	for _, section := range []func() error{v.addComponents, v.addMaps, v.addConvergence, v.addWorst} {
+	for _, section := range []func() error{v.addComponents, v.addMaps, v.addConvergence, v.addWorst, v.addErrorBars, v.addSources} {
 		if err := section(); err != nil {
 			return err
 		}
@@ -121,6 +126,9 @@ func facts(m *nmf.Model) []fact {
 		if penalty != (nmf.Penalty{}) {
 			list = append(list, fact{"Penalty on " + "WH"[i:i+1], fmt.Sprintf("L1 %g, L2 %g", penalty.L1, penalty.L2)})
 		}
+	}
+	if m.Preparation != nil {
+		list = append(list, fact{"Prepared", Preparation(m.Preparation)})
 	}
 	if r.MissingEntries > 0 {
 		list = append(list, fact{"Missing entries", grouped(r.MissingEntries)})

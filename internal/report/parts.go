@@ -40,7 +40,6 @@ type component struct {
 	Spare     bool
 	Image     template.URL // a picture or a curve
 	Features  []bar
-	Markers   []string
 	Strongest []string
 }
 
@@ -64,7 +63,7 @@ func (v *view) addComponents() (err error) {
 		parts = Names
 	}
 	v.Style = parts.String()
-	whole, marked := mat.Sum(v.amounts), markers(m.W, topMarkers)
+	whole := mat.Sum(v.amounts)
 	for k := range min(m.Rank(), maxComponents) {
 		part, amounts := mat.Col(nil, k, m.W), v.amounts.RawRowView(k)
 		c := component{Share: ratio(floats.Sum(amounts), whole), Spare: slices.Contains(m.Report.Spare, k)}
@@ -75,9 +74,6 @@ func (v *view) addComponents() (err error) {
 			c.Image, err = curve(axis, part, k)
 		case Names:
 			c.Features = bars(m, k, part)
-			for _, i := range marked[k] {
-				c.Markers = append(c.Markers, FeatureName(m, i))
-			}
 		}
 		if err != nil {
 			return err

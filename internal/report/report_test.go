@@ -3,11 +3,8 @@ package report
 import (
 	"fmt"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
-
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/internal/reference"
@@ -63,17 +60,6 @@ func TestDegenerateModelsAreDrawn(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-func TestMarkersPassOverCommonFeatures(t *testing.T) {
-	w := mat.NewDense(12, 2, nil)
-	w.SetRow(0, []float64{50, 50})
-	w.SetRow(3, []float64{1, 0})
-	w.SetRow(4, []float64{9, 1})
-	w.SetRow(5, []float64{0, 4})
-	if got := markers(w, 5); !reflect.DeepEqual(got, [][]int{{4, 3}, {5}}) {
-		t.Errorf("the markers are %v", got)
 	}
 }
 
