@@ -94,3 +94,14 @@ func TestTopFeaturesAndShares(t *testing.T) {
 		t.Errorf("top features at rank 1 are %v", got)
 	}
 }
+
+func TestStoredPreparation(t *testing.T) {
+	m, err := nmf.Load("testdata/model-v1-prepared")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := m.Preparation
+	if r.Scale != prepare.TFIDF || !slices.Equal(r.SelectNames(r.Names), m.Features) || r.Factors[0] != 1+math.Log(5.0/3) {
+		t.Errorf("the recipe is %+v", r)
+	}
+}

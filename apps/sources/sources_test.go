@@ -27,8 +27,8 @@ func TestUncertainties(t *testing.T) {
 	}
 }
 
-func TestFiveSourcesAreRecovered(t *testing.T) {
-	air, total := reference.NewAir(reference.Rand(7), 365), len(reference.AirSpecies)-1
+func simulate(t testing.TB) (reference.Air, nmf.Options) {
+	air := reference.NewAir(reference.Rand(7), 365)
 	var limits []Limit
 	for _, detection := range air.DetectionLimits {
 		limits = append(limits, Limit{detection, reference.AirErrorFraction})
@@ -37,7 +37,21 @@ func TestFiveSourcesAreRecovered(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	opts := nmf.Options{Sigma: sigma, Missing: nmf.MissingNaN, Negatives: nmf.KeepNegatives, Restarts: 3}
+	return air, nmf.Options{Sigma: sigma, Missing: nmf.MissingNaN, Negatives: nmf.KeepNegatives, Restarts: 3}
+}
+
+func BenchmarkFitRobust(b *testing.B) {
+	air, opts := simulate(b)
+	for opts.Threads = 1; b.Loop(); {
+		if _, err := FitRobust(b.Context(), air.Readings, 5, opts); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+func TestFiveSourcesAreRecovered(t *testing.T) {
+	air, opts := simulate(t)
+	total := len(reference.AirSpecies) - 1
 	m, err := FitRobust(t.Context(), air.Readings, 5, opts)
 	if err != nil {
 		t.Fatal(err)

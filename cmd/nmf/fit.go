@@ -108,7 +108,7 @@ func (f *fitCommand) Run(c *console) error {
 	if err := f.prepareFlags.apply(c, in, &opts, earlier.model); err != nil {
 		return err
 	}
-	total, err := f.speciesFlags.apply(&opts, in)
+	total, err := f.speciesFlags.weigh(&opts, in)
 	if err != nil {
 		return err
 	}

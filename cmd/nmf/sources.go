@@ -24,8 +24,8 @@ type speciesFlags struct {
 	Total           string   `placeholder:"NAME" help:"The species that is the total mass. It is weak, and gives the contributions their units."`
 }
 
-// apply settles the uncertainties of a prepared input, and returns the row of the total.
-func (f *speciesFlags) apply(opts *nmf.Options, in *input) (total int, err error) {
+// weigh settles the uncertainties of a prepared input, and returns the row of the total.
+func (f *speciesFlags) weigh(opts *nmf.Options, in *input) (total int, err error) {
 	switch {
 	case f.DetectionLimits != "" && cmp.Or(opts.Sigma, opts.Weights) != nil:
 		return 0, fmt.Errorf("%w: --detection-limits is given with --sigma or --weights, want one", nmf.ErrOption)

@@ -61,7 +61,7 @@ func (t *transformCommand) Run(c *console) error {
 		return err
 	}
 	defer in.close()
-	if err := t.entryFlags.apply(&opts, in, saved.model.Objective); err != nil {
+	if err := t.apply(&opts, in, saved.model.Objective); err != nil {
 		return err
 	}
 	source := newSource("transform", in, &opts)
@@ -88,7 +88,7 @@ func (t *transformCommand) code(c *console, model *nmf.Model, j job) error {
 		}
 	}
 	j.fit = t.against(model, j.in)
-	total, err := t.speciesFlags.apply(&j.opts, j.in)
+	total, err := t.speciesFlags.weigh(&j.opts, j.in)
 	if err != nil {
 		return err
 	}
