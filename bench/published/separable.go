@@ -4,10 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"runtime"
 	"slices"
-	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -110,36 +108,35 @@ func spaBandwidth(out io.Writer) error {
 	const n, rank = 10_000, 10
 	const passes = rank + 2 // one for each column, one for H and one for the error
 	problem := reference.NewSeparable(reference.Rand(1), n, n, rank, 0)
-	v := problem.Dense()
-	reading := readingTime(v)
-	table := harness.NewTable(out, "SPA on 10,000 × 10,000 at rank 10", "Work", "Time", "GB/s", "Share of the plain read")
-	row := func(name string, seconds, passes float64) {
-		table.Row(name, harness.Seconds(seconds), fmt.Sprintf("%.1f", passes*8*n*n/seconds/1e9), fmt.Sprintf("%.0f%%", 100*passes*reading/seconds))
-	}
-	row("A plain read of V", reading, 1)
-	for order, stored := range []mat.Matrix{v, reference.Product(problem.HT, problem.W.T()).T()} {
-		_, seconds, err := timeSeparable(stored, rank, separable.Options{Method: separable.SPA})
-		if err != nil {
-			return err
+	table := harness.NewTable(out, fmt.Sprintf("The %d passes of SPA over 10,000 × 10,000 at rank 10", passes), "V stored by", "Time", "GB/s", "A plain read, GB/s", "Share")
+	for order, factors := range [][2]*mat.Dense{{problem.W, problem.HT}, {problem.HT, problem.W}} {
+		stored := reference.Product(factors[0], factors[1].T())
+		var times, readings, shares []float64
+		for range 5 { // in turn, since the speed of a shared machine's memory drifts
+			reading := readingTime(stored.RawMatrix().Data)
+			_, seconds, err := timeSeparable([]mat.Matrix{stored, stored.T()}[order], rank, separable.Options{Method: separable.SPA})
+			if err != nil {
+				return err
+			}
+			times, readings, shares = append(times, seconds), append(readings, reading), append(shares, passes*reading/seconds)
 		}
-		row(fmt.Sprintf("SPA, %d passes, V by %s", passes, []string{"rows", "columns"}[order]), seconds, passes)
+		rate := func(seconds float64) string { return fmt.Sprintf("%.1f", 8*n*n/seconds/1e9) }
+		table.Row([]string{"rows", "columns"}[order], harness.Seconds(harness.Median(times)), rate(harness.Median(times)/passes),
+			rate(harness.Median(readings)), fmt.Sprintf("%.0f%%", 100*harness.Median(shares)))
 	}
 	return nil
 }
 
-// readingTime returns the best of five times in which all cores read v, each
-// as a dot product of two streams.
-func readingTime(v *mat.Dense) float64 {
-	set, pool, data := pass.Fastest[float64](), parallel.NewPool(0), v.RawMatrix().Data
+// readingTime returns the time in which all cores take the dot product of the two halves of data.
+func readingTime(data []float64) float64 {
+	set, pool := pass.Fastest[float64](), parallel.NewPool(0)
 	defer pool.Close()
-	best := math.Inf(1)
-	for range 5 {
-		began := time.Now()
+	seconds, _ := harness.Time(func() error {
 		pool.Run(pool.Threads(), func(_, chunk int) {
 			lo, hi := parallel.Span(len(data)/2, pool.Threads(), chunk, 16)
 			set.Dot(data[lo:hi], data[len(data)/2:][lo:hi])
 		})
-		best = min(best, time.Since(began).Seconds())
-	}
-	return best
+		return nil
+	})
+	return seconds
 }

@@ -36,7 +36,7 @@ func iterationCosts(out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		textbook := nmf.Options{Solver: nmf.MU, Init: nmf.InitRandom, MaxIter: 30, Tol: nmf.NoTol}
+		textbook := nmf.Options{Solver: nmf.MU, Init: nmf.InitRandom, MaxIter: 15, Tol: nmf.NoTol}
 		row, plain := []any{fmt.Sprintf("%s, %d", c.name, c.rank)}, map[nmf.Loss]float64{}
 		for _, model := range []struct {
 			loss nmf.Loss
@@ -55,11 +55,17 @@ func iterationCosts(out io.Writer) error {
 			case model.kind == nmf.Gibbs:
 				opts.Structure.Height, opts.Structure.Width = c.height, c.width
 			}
-			fitted, err := nmf.Fit(context.Background(), v, c.rank, opts)
+			seconds, err := harness.Repeat(func() (float64, error) {
+				fitted, err := nmf.Fit(context.Background(), v, c.rank, opts)
+				if err != nil {
+					return 0, err
+				}
+				return iterationTime(&fitted.Report), nil
+			})
 			if err != nil {
 				return err
 			}
-			if seconds := iterationTime(&fitted.Report); model.kind == nmf.Plain {
+			if model.kind == nmf.Plain {
 				plain[model.loss], row = seconds, append(row, harness.Seconds(seconds))
 			} else {
 				row = append(row, harness.Speedup(seconds/plain[model.loss]))
