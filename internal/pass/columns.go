@@ -59,7 +59,7 @@ func (m Machine[T]) momentsAcrossRows(a kernels.Mat[T]) (sums, squares []float64
 		band := tile / strips
 		top, bottom := parallel.Span(a.Rows, bands, band, 4)
 		lo, hi := parallel.Span(a.Cols, strips, tile%strips, lineUnit)
-		addMoments(part(2 * band)[lo:hi], part(2*band + 1)[lo:hi], a.View(top, lo, bottom-top, hi-lo))
+		m.addMoments(part(2 * band)[lo:hi], part(2*band + 1)[lo:hi], a.View(top, lo, bottom-top, hi-lo))
 	})
 	sums, squares = part(0), part(1)
 	for band := 1; band < bands; band++ {
@@ -73,9 +73,18 @@ func (m Machine[T]) momentsAcrossRows(a kernels.Mat[T]) (sums, squares []float64
 	return sums, squares
 }
 
-// addMoments takes four rows at a time, which keeps it near the speed of memory.
-func addMoments[T kernels.Float](sums, squares []float64, a kernels.Mat[T]) {
+// addMoments takes a few rows at a time, which keeps it near the speed of memory.
+// The kernels work in T, so they cannot serve float32, whose squares may overflow.
+func (m Machine[T]) addMoments(sums, squares []float64, a kernels.Mat[T]) {
 	n, i := len(sums), 0
+	if wide, ok := any(a).(kernels.Mat[float64]); ok {
+		set, ones := As[float64](m), RowOf([]float64{1, 1, 1, 1, 1, 1, 1, 1})
+		for ; i+ones.Cols <= a.Rows; i += ones.Cols {
+			rows := wide.RowRange(i, i+ones.Cols)
+			set.DotColumns(squares, rows, rows, kernels.Add)
+			set.Mul(RowOf(sums), ones, rows, kernels.Add)
+		}
+	}
 	squares = squares[:n]
 	for ; i+4 <= a.Rows; i += 4 {
 		first, second, third, fourth := a.Row(i)[:n], a.Row(i + 1)[:n], a.Row(i + 2)[:n], a.Row(i + 3)[:n]
