@@ -30,6 +30,17 @@ func benchmark[T kernels.Float](b *testing.B) {
 	})
 }
 
+func TestKernelsAllocateNothing(t *testing.T) {
+	forEachBackend(t, func(t *testing.T, set *kernels.Set[float32]) {
+		for _, w := range slices.Concat(kernelbench.Ranked[float32](2), kernelbench.Others[float32]()) {
+			call, _ := w.Prepare(set)
+			if n := testing.AllocsPerRun(1, call); n > 0 {
+				t.Errorf("%s allocates %v times", w.Name, n)
+			}
+		}
+	})
+}
+
 // A runner is a test or a benchmark.
 type runner[R any] interface {
 	testing.TB
