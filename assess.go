@@ -13,7 +13,11 @@ import (
 
 // report works out the figures of the factors of p, whose penalty is given.
 func (j *job[T]) report(p *solvers.Problem[T], result solvers.Result, components []component, penalty float64) Report {
-	loss, squaredError := j.measure(p, result.Objective-penalty)
+	figure := result.Objective - penalty
+	if figure < 1e-4*penalty { // the difference has lost too many digits
+		figure = math.NaN()
+	}
+	loss, squaredError := j.measure(p, figure)
 	for i := range result.Trace {
 		result.Trace[i].Objective = j.units.loss(result.Trace[i].Objective)
 	}

@@ -27,6 +27,15 @@ func TestOverwhelmingPenaltyIsNotSilent(t *testing.T) {
 	}, config.TakesZeros) // Itakura-Saito is infinite at WH = 0
 }
 
+func TestLossIsReportedBesideAFarLargerPenalty(t *testing.T) {
+	v, known := scaled(noisy(20, 30, 3), 1e-15), noisy(20, 1, 1)
+	fittest.Each(t, func(t *testing.T, c config) {
+		penalty := nmf.Penalty{L2: 1}
+		report := c.Fit(t, v, 3, nmf.Options{FrozenW: known, PenaltyW: penalty, PenaltyH: penalty, MaxIter: 5}).Report
+		wantAtMost(t, "the loss's share of the objective", report.Loss/report.Objective, 1e-6)
+	}, config.IsFrobenius, func(c config) bool { return c.Precision == 64 })
+}
+
 var penalties = [][2]nmf.Penalty{
 	{{L1: 0.05, L2: 0.02}, {L1: 0.03, L2: 0.04}},
 	{{}, {L1: 0.1}},
