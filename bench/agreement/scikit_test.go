@@ -28,9 +28,10 @@ func TestTextbookSolversAgreeWithScikit(t *testing.T) {
 		t.Fatal(err)
 	}
 	inputs := map[string]mat.Matrix{
-		"tall":   reference.LowRank(reference.Rand(1), 700, 90, 9, 0.2),
-		"wide":   reference.LowRank(reference.Rand(2), 61, 450, 9, 0.2),
-		"sparse": counts,
+		"tall":              reference.LowRank(reference.Rand(1), 700, 90, 9, 0.2),
+		"wide":              reference.LowRank(reference.Rand(2), 61, 450, 9, 0.2),
+		"sparse":            counts,
+		"sparse by columns": counts.T(),
 	}
 	for _, c := range []struct {
 		solver    nmf.Solver

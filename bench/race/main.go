@@ -63,7 +63,7 @@ func run() (err error) {
 	profile := flag.String("cpuprofile", "", "afterwards run our side again, and write its CPU profile, tagged by case, to this `file`")
 	flag.StringVar(&r.chart, "chart", "", "draw the part target in this .svg or .png `file`")
 	flag.IntVar(&r.starts, "starts", 0, "the number of random starts (default 5, or 1 for the sweep)")
-	flag.DurationVar(&r.patience, "patience", 0, "give a case no further start once it has taken this long, such as 3m")
+	flag.DurationVar(&r.patience, "patience", 0, "give a case no further start once it has taken this long, such as 4m")
 	flag.Parse()
 	set, ok := sets[*setName]
 	if !ok {

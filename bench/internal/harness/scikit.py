@@ -6,7 +6,7 @@ from typing import Any
 from unittest import mock
 
 import numpy as np
-import scipy
+import scipy.sparse
 import sklearn
 from bridge import serve, timed
 from sklearn.decomposition import NMF, MiniBatchNMF, _nmf
@@ -28,9 +28,18 @@ def about() -> dict[str, str]:
     }
 
 
+def _by_rows(v: Any) -> Any:
+    """Store a sparse v by rows, before any clock starts.
+
+    On a CSC matrix, mu pairs the values of V with the wrong ones of WH under any
+    loss but Frobenius, and so silently fits another matrix (seen in 1.9.1).
+    """
+    return v.tocsr() if scipy.sparse.issparse(v) else v
+
+
 def fit(v: Any, settings: dict[str, Any], w: Any = None, h: Any = None) -> Any:
     """Factorize v as it stands, from w and h if they are given."""
-    model = NMF(**settings)
+    model, v = NMF(**settings), _by_rows(v)
     w, seconds = timed(lambda: model.fit_transform(v, W=w, H=h))
     return _answer(w, model.components_, model.n_iter_, seconds)
 
@@ -44,6 +53,7 @@ def trace(v: Any, settings: dict[str, Any], w: Any, h: Any) -> list[float]:
     is_mu = settings.get("solver") == "mu"
     name = "_multiplicative_update_w" if is_mu else "_update_coordinate_descent"
     update, seconds, calls = getattr(_nmf, name), list[float](), 0
+    began = 0.0
     _states.clear()
     for _ in range(settings["max_iter"]):
         _states.append((np.ones_like(w), np.ones_like(h, order="C" if is_mu else "F")))
@@ -59,7 +69,7 @@ def trace(v: Any, settings: dict[str, Any], w: Any, h: Any) -> list[float]:
         calls += 1
         return update(x, first, second, *args, **named)
 
-    model = NMF(**settings)
+    model, v = NMF(**settings), _by_rows(v)
     with mock.patch.object(_nmf, name, watched):
         began = time.perf_counter()
         w = model.fit_transform(v, W=w, H=h)
@@ -84,14 +94,16 @@ def transform(v: Any, settings: dict[str, Any], w: Any) -> Any:
     model = NMF(**settings)
     model.components_ = np.ascontiguousarray(w.T, dtype=v.dtype)
     model.n_components_ = w.shape[1]
-    ht, seconds = timed(lambda: model.transform(v.T))
+    samples = _by_rows(v.T)
+    ht, seconds = timed(lambda: model.transform(samples))
     return _answer(w, ht.T, 0, seconds)
 
 
 def minibatch(v: Any, settings: dict[str, Any]) -> Any:
     """Factorize v in batches of its columns."""
     model = MiniBatchNMF(**settings)
-    ht, seconds = timed(lambda: model.fit_transform(v.T))
+    samples = _by_rows(v.T)
+    ht, seconds = timed(lambda: model.fit_transform(samples))
     return _answer(model.components_.T, ht.T, model.n_iter_, seconds)
 
 
