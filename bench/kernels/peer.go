@@ -41,7 +41,7 @@ func withPeer(table func(*peer) error) (err error) {
 // race returns the best seconds of our call and of the peer's function, which take turns.
 func (p *peer) race(call func(), function string, args harness.Args) (ours, theirs float64, err error) {
 	ours, theirs = math.Inf(1), math.Inf(1)
-	for range 3 {
+	for range 6 {
 		var seconds float64
 		if err := p.Call(function, args, &seconds); err != nil {
 			return 0, 0, err

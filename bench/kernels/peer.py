@@ -29,13 +29,22 @@ def matrix(seed: int, rows: int, cols: int, dtype: str = "float64") -> np.ndarra
 
 def pair(rows: int, cols: int, rank: int, dtype: str) -> float:
     """Return the seconds for VH' and W'V, each in the orientation that is faster."""
-    v, w, h = matrix(0, rows, cols, dtype), matrix(1, rows, rank, dtype), matrix(2, rank, cols, dtype)
-    return min(best(lambda: v @ h.T), best(lambda: h @ v.T)) + min(best(lambda: w.T @ v), best(lambda: v.T @ w))
+    v, w, h = (
+        matrix(0, rows, cols, dtype),
+        matrix(1, rows, rank, dtype),
+        matrix(2, rank, cols, dtype),
+    )
+    return min(best(lambda: v @ h.T), best(lambda: h @ v.T)) + min(
+        best(lambda: w.T @ v), best(lambda: v.T @ w)
+    )
 
 
 def routine(name: str, n: int) -> float:
     """Return the seconds of one routine. SciPy gets transposes, which are in Fortran order."""
-    a, b, c = (matrix(seed, n, n, "float32" if name == "sgemm" else "float64") for seed in range(3))
+    a, b, c = (
+        matrix(seed, n, n, "float32" if name == "sgemm" else "float64")
+        for seed in range(3)
+    )
     np.fill_diagonal(a, n)
 
     def solve() -> None:

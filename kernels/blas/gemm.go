@@ -150,16 +150,31 @@ func (r *routines[T]) byBlocks(p *product[T], alpha T, mode kernels.Mode) {
 				r.byGroups(p.c.View(i, j, rows, b.Cols), a.stored, b, mode)
 			}
 		}
-		if mode == kernels.Store {
-			mode = kernels.Add
-		}
+		mode = continuing(mode)
 	}
 }
 
-// byGroups computes C ∘= A·B for a B in cache. Each group prefetches C for the next.
+// byGroups computes C ∘= A·B for a B in cache. Each group prefetches the next one's
+// rows of C, and if it has the time, those of A first.
 func (r *routines[T]) byGroups(c, a, b kernels.Mat[T], mode kernels.Mode) {
+	early, lateMode := 0, mode
+	if b.Rows > blockDepth/2 {
+		early, lateMode = b.Rows/2, continuing(mode)
+	}
 	for lo := 0; lo < c.Rows; lo += groupRows {
 		hi, end := min(lo+groupRows, c.Rows), min(lo+2*groupRows, c.Rows)
-		r.Prefetching(c.RowRange(hi, end)).Mul(c.RowRange(lo, hi), a.RowRange(lo, hi), b, mode)
+		out, rows := c.RowRange(lo, hi), a.RowRange(lo, hi)
+		if early > 0 {
+			r.Prefetching(a.RowRange(hi, end)).Mul(out, rows.ColRange(0, early), b.RowRange(0, early), mode)
+		}
+		r.Prefetching(c.RowRange(hi, end)).Mul(out, rows.ColRange(early, b.Rows), b.RowRange(early, b.Rows), lateMode)
 	}
+}
+
+// continuing returns the mode for the later terms of a sum.
+func continuing(mode kernels.Mode) kernels.Mode {
+	if mode == kernels.Store {
+		return kernels.Add
+	}
+	return mode
 }
