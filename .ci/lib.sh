@@ -27,3 +27,12 @@ need_peers() {
 test_numerics() {
 	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./internal/conformance ./fuzz/...
 }
+
+# copy_repository DIR makes a git repository of the tracked files as they are now.
+copy_repository() {
+	mkdir "$1"
+	git ls-files -z | xargs -0 cp --parents -t "$1"
+	git -C "$1" init -q -b main
+	git -C "$1" add -A
+	git -C "$1" -c user.name=ci -c user.email=ci@localhost commit -qm copy
+}

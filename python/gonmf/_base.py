@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -57,7 +58,9 @@ def _is_ready(a: Any) -> bool:
     return a.ndim == 2 and a.dtype in FLOATS and 0 not in a.shape
 
 
-def check_factor(a: Any, name: str, shape: tuple[Any, Any], X: Any) -> Array:
+def check_factor(
+    a: Any, name: str, shape: tuple[Any, Any], X: Any, *, start: bool = True
+) -> Array:
     """Return a factor that the user gave. A size of "auto" takes any."""
     whom = f"NMF (input {name})"
     factor: Array = a if type(a) is np.ndarray and _is_ready(a) else check_array(a)
@@ -70,7 +73,7 @@ def check_factor(a: Any, name: str, shape: tuple[Any, Any], X: Any) -> Array:
     # A positive first entry spares a pass. The library finds any negative ones.
     if not factor[0, 0] > 0:
         check_non_negative(factor, whom)
-        if not factor.any():
+        if start and not factor.any():
             raise ValueError(f"Array passed to {whom} is full of zeros.")
     if factor.dtype != X.dtype:
         raise TypeError(
@@ -124,10 +127,17 @@ class Base:
             if reset:
                 self.n_features_in_ = X.shape[1]
             if X.shape[1] == getattr(self, "n_features_in_", None):
-                return X
+                return self._cheapest(X)
         floats = as_floats(X)
         validate_data(self, X, reset=reset, skip_check_array=True)
-        return floats
+        return self._cheapest(floats)
+
+    def _cheapest(self, X: Any) -> Any:
+        """Return a sparse X that is at least half full as an array. That is faster, and
+        about as small as the transposed copy which a sparse fit makes."""
+        if isinstance(X, np.ndarray) or self.missing == "absent":
+            return X
+        return X.toarray(order="C") if 2 * X.nnz >= math.prod(X.shape) else X
 
     @contextmanager
     def _explained(self, X: Any, **factors: Array | None) -> Iterator[None]:
@@ -240,7 +250,9 @@ class Base:
     def _tell(self, report: Report, *, limited: bool) -> None:
         """Pass on a call's warnings, and that it ran to max_iter."""
         if report.message:
-            warnings.warn(report.message.decode(), stacklevel=4)
+            # The details in brackets have W and H the other way round.
+            message = re.sub(r" \(.*?\)", "", report.message.decode())
+            warnings.warn(message, stacklevel=4)
         if limited and self.tol > 0:
             warnings.warn(
                 f"Maximum number of iterations {self.max_iter} reached. "

@@ -166,8 +166,8 @@ def non_negative_factorization(
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     if H is None:
         raise ValueError("update_H=False needs H.")
-    X = as_floats(X)
-    H = check_factor(H, "H", (n_components or X.shape[1], X.shape[1]), X)
+    X = model._data(X, reset=True)
+    H = check_factor(H, "H", (n_components or X.shape[1], X.shape[1]), X, start=False)
     W, report = model._encode(X, H, max_iter)
     model._tell(report, limited=report.iterations == max_iter)
     return W, H, report.iterations
