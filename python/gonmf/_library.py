@@ -102,9 +102,9 @@ def transposed(a: Any) -> Any:
     else:
         layout = _CSC if a.format == "csr" else _CSR
         a = (
-            np.require(a.data, requirements="CA"),
-            np.require(a.indptr, np.int64, "CA"),
-            np.require(a.indices, np.int32, "CA"),
+            np.ascontiguousarray(a.data),
+            np.ascontiguousarray(a.indptr, np.int64),
+            np.ascontiguousarray(a.indices, np.int32),
         )
         values, offsets, indices = (part.ctypes.data for part in a)
         if len(a[1]) != 1 + (rows if layout == _CSC else cols):

@@ -141,7 +141,8 @@ class MiniBatchNMF(Base, decomposition.MiniBatchNMF):
         if scipy.sparse.issparse(X):
             X = X.tocsr()
         starts = range(0, X.shape[0], self.batch_size)
-        H, cost, lowest, lowest_step = None, math.nan, math.inf, 0
+        H: Array = np.zeros(1)
+        cost, lowest, lowest_step = math.nan, math.inf, 0
         for step in range(self.max_iter * len(starts)):
             start, before = starts[step % len(starts)], H
             batch = X[start : start + self.batch_size]
@@ -160,5 +161,4 @@ class MiniBatchNMF(Base, decomposition.MiniBatchNMF):
                 break
             if np.square(H - before).sum() < self.tol**2 * np.square(H).sum():
                 break
-        assert H is not None
         return H, step + 1

@@ -39,8 +39,7 @@ def test_penalized_optimum_is_scikit_learns(beta):
     assert objective(W, ours.components_, beta) == pytest.approx(want, rel=1e-3)
     error = _beta_divergence(X, W, ours.components_, beta, square_root=True)
     assert ours.reconstruction_err_ == pytest.approx(error)
-    ours.components_, peer.tol = peer.components_, 0  # its test ignores the penalty
-    assert_allclose(ours.transform(X[:20]), peer.transform(X[:20]), atol=2e-3)
+    assert_allclose(ours.transform(X[:20]), W[:20], atol=2e-3)
 
 
 @pytest.mark.parametrize("beta", [-1.2, 0, 0.2, 1, 2, 2.5])
