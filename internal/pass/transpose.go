@@ -34,14 +34,21 @@ func transpose[T kernels.Float](pool *parallel.Pool, a kernels.CSR[T]) kernels.C
 		}
 		next[part] = counts
 	})
-	for j := range a.Cols {
-		at := t.Ptr[j]
+	// A range of rows starts, within each column, where the earlier ones end.
+	pool.For(a.Cols, 16*float64(parts), func(_, lo, hi int) {
 		for _, counts := range next {
-			at, counts[j] = at+counts[j], at
+			for j := lo; j < hi; j++ {
+				counts[j], t.Ptr[j+1] = t.Ptr[j+1], t.Ptr[j+1]+counts[j]
+			}
 		}
-		t.Ptr[j+1] = at
+	})
+	for j := range a.Cols {
+		t.Ptr[j+1] += t.Ptr[j]
 	}
 	pool.Run(parts, func(_, part int) {
+		for j := range a.Cols {
+			next[part][j] += t.Ptr[j]
+		}
 		for i := bounds[part]; i < bounds[part+1]; i++ {
 			index, values := a.Row(i)
 			scatter(t.Index, t.Values, next[part], int32(i), index, values)
