@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -30,6 +31,10 @@ type Agreement struct {
 	// Dispersion is the mean of (2·consensus − 1)² over all pairs of samples: 1
 	// if the restarts agree on every pair (Kim and Park 2007).
 	Dispersion float64 `json:"dispersion"`
+
+	// Purity is the mean share that its largest component has in a sample, in
+	// the best fit. It settles ties between ranks.
+	Purity float64 `json:"purity"`
 
 	// Stability gives, for each component of the best fit, the share of the
 	// restarts that found it too, with a cosine of at least 0.9.
@@ -69,7 +74,8 @@ func (s *surveyor) consensus(ctx context.Context) (*Survey, error) {
 func (s *surveyor) agreement(ctx context.Context, rank int, opts nmf.Options) (Score, *nmf.Model, error) {
 	pool, all := components.NewPool(opts), groupings{groups: rank}
 	err := nmf.FitEach(ctx, s.v, rank, opts, func(m *nmf.Model) error {
-		all.labels = append(all.labels, largestComponents(m))
+		groups, _ := largestComponents(m)
+		all.labels = append(all.labels, groups)
 		return pool.Add(m)
 	})
 	if err != nil {
@@ -79,44 +85,57 @@ func (s *surveyor) agreement(ctx context.Context, rank int, opts nmf.Options) (S
 	if err != nil {
 		return Score{}, nil, err
 	}
-	a := &Agreement{Cophenetic: cophenetic(all.distances(opts.Seed)), Dispersion: all.dispersion()}
+	groups, purity := largestComponents(pool.Best)
+	a := &Agreement{Cophenetic: cophenetic(all.distances(opts.Seed)), Dispersion: all.dispersion(), Purity: purity}
 	for _, component := range stability {
 		a.Stability = append(a.Stability, component.Found)
 	}
-	for _, group := range largestComponents(pool.Best) {
+	for _, group := range groups {
 		a.Groups = append(a.Groups, int(group))
 	}
 	return Score{Rank: rank, Value: a.Cophenetic, RelativeError: pool.Best.Report.RelativeError, Agreement: a}, pool.Best, nil
 }
 
-// largestComponents returns, for each sample, the component that adds the longest vector to it.
-func largestComponents(m *nmf.Model) []uint16 {
+// largestComponents returns, for each sample, the component that adds the longest
+// vector to it, and the mean share that this has of all their lengths.
+func largestComponents(m *nmf.Model) (groups []uint16, purity float64) {
 	_, n := m.Dims()
-	groups, largest := make([]uint16, n), make([]float64, n)
+	groups = make([]uint16, n)
+	largest, total := make([]float64, n), make([]float64, n)
 	for k := range m.Rank() {
 		length := mat.Norm(m.W.ColView(k), 2)
 		for j, h := range m.H.RawRowView(k) {
-			if length*h > largest[j] {
+			if total[j] += length * h; length*h > largest[j] {
 				groups[j], largest[j] = uint16(k), length*h
 			}
 		}
 	}
-	return groups
+	for j := range total {
+		purity += largest[j] / cmp.Or(total[j], 1) / float64(n)
+	}
+	return groups, purity
 }
 
-// steadiest returns the highest rank whose restarts agree as well as any do. A
-// lower rank that ties with it merges some of its groups.
+// steadiest returns the rank whose restarts agree best. A solver that converges
+// well can agree with itself at several ranks, and then the purest is taken.
 func steadiest(scores []Score) (chosen int, doubt string) {
 	const tie, steady = 0.002, 0.9
 	top := slices.MaxFunc(scores, func(a, b Score) int { return cmp.Compare(a.Value, b.Value) }).Value
+	var tied []int
 	for i, score := range scores {
-		if score.Value >= top-tie {
+		if score.Value < top-tie {
+			continue
+		}
+		if tied = append(tied, score.Rank); len(tied) == 1 || score.Purity >= scores[chosen].Purity {
 			chosen = i
 		}
 	}
+	// A lower rank that ties only merges some of the groups.
 	switch best := scores[chosen]; {
 	case min(best.Cophenetic, best.Dispersion) < steady:
 		doubt = "at no rank do the restarts agree well on the groups"
+	case slices.Max(tied) > best.Rank:
+		doubt = "the restarts agree about equally well at ranks " + strings.ReplaceAll(strings.Trim(fmt.Sprint(tied), "[]"), " ", ", ")
 	case chosen == len(scores)-1:
 		doubt = fmt.Sprintf("the restarts still agree at rank %d, the highest tried", best.Rank)
 	}

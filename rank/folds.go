@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -194,24 +195,36 @@ func (f *fold) predict(ctx context.Context, model nmf.Model, tested table, rows 
 	if err != nil {
 		return 0, err
 	}
-	h := coded.H
-	if opts.Loss != nmf.Frobenius {
-		// A prediction of zero could make the loss infinite, so a trace of the baseline is mixed in.
-		const trace = 1e-3
-		var wide, tall mat.Dense
-		baseW, baseH := rowsOf(f.w, rows.in), rowsOf(f.h.T(), f.columns.in)
-		w.Scale(1-trace, w)
-		baseW.Scale(trace, baseW)
-		wide.Augment(w, baseW)
-		tall.Stack(h, baseH.T())
-		w, h = &wide, &tall
+	if opts = hidden.options(opts); opts.Loss == nmf.Frobenius {
+		return lossOf(ctx, hidden.v, w, coded.H, opts)
 	}
+	// A prediction near zero can make these losses huge, so a share of the
+	// baseline is mixed in: a trace, or as much as sparse counts need.
+	least := math.Inf(1)
+	var h mat.Dense
+	h.Stack(coded.H, rowsOf(f.h.T(), f.columns.in).T())
+	for _, share := range []float64{0.001, 0.1} {
+		var own, base, mixed mat.Dense
+		own.Scale(1-share, w)
+		base.Scale(share, rowsOf(f.w, rows.in))
+		mixed.Augment(&own, &base)
+		loss, err := lossOf(ctx, hidden.v, &mixed, &h, opts)
+		if err != nil {
+			return 0, err
+		}
+		least = min(least, loss)
+	}
+	return least, nil
+}
+
+// lossOf returns the loss of WH on v, from a fit in which nothing is free.
+func lossOf(ctx context.Context, v mat.Matrix, w, h *mat.Dense, opts nmf.Options) (float64, error) {
 	opts.FrozenW, opts.FrozenH, opts.MaxIter = w, h, 1
-	scored, err := nmf.Fit(ctx, hidden.v, w.RawMatrix().Cols, hidden.options(opts))
+	model, err := nmf.Fit(ctx, v, w.RawMatrix().Cols, opts)
 	if err != nil {
 		return 0, err
 	}
-	return scored.Report.Loss, nil
+	return model.Report.Loss, nil
 }
 
 func rowsOf(m mat.Matrix, at []int) *mat.Dense {

@@ -110,19 +110,27 @@ func (s *surveyor) try(ctx context.Context, f *folds, ranks []int) (trials, erro
 	return tried, nil
 }
 
-// choose returns the trial with the lowest loss, and the first that is within a
-// standard error of it. One wild block makes that error as large as the excess,
-// so the allowance is capped.
+// choose returns the trial with the lowest loss, and the first that is as good:
+// within a standard error of it, or at a sharp elbow not far above it.
 func (ts trials) choose(negligible float64) (best, chosen int) {
 	for i, t := range ts {
 		if t.Value < ts[best].Value {
 			best = i
 		}
 	}
-	return best, slices.IndexFunc(ts, func(t *trial) bool {
+	for i, t := range ts[:best] {
 		excess, standardError := t.over(ts[best])
-		return excess <= min(standardError, 0.02*ts[best].Value)+negligible
-	})
+		// One wild block makes the standard error as large as the excess, hence the cap.
+		allowed := min(standardError, 0.02*ts[best].Value)
+		if i > 0 {
+			gain := (ts[i-1].Value - t.Value) / float64(t.Rank-ts[i-1].Rank)
+			allowed = max(allowed, min(gain/100, ts[best].Value/10))
+		}
+		if excess <= allowed+negligible {
+			return best, i
+		}
+	}
+	return best, best
 }
 
 // next returns higher ranks until three lie above the chosen one, and then

@@ -143,6 +143,7 @@ func tabulate(s *rank.Survey) (ranks []int, series []report.Series) {
 	add(names[0], func(s rank.Score) float64 { return s.Value })
 	if s.Method == rank.Consensus {
 		add("dispersion", func(s rank.Score) float64 { return s.Dispersion })
+		add("purity", func(s rank.Score) float64 { return s.Purity })
 		add("least stable", func(s rank.Score) float64 { return slices.Min(s.Stability) })
 	}
 	if len(names) > 1 {
@@ -153,10 +154,10 @@ func tabulate(s *rank.Survey) (ranks []int, series []report.Series) {
 
 // printScores prints a row for each rank, or for some of many, with a bar for the first series.
 func printScores(c *console, s *rank.Survey, series []report.Series) {
-	const mostRows, barWidth = 40, 24
+	const mostRows, barWidth = 40, 20
 	line := "rank"
 	for _, column := range series {
-		line += fmt.Sprintf("%15s", column.Name)
+		line += fmt.Sprintf("%14s", column.Name)
 	}
 	c.say("%s", line)
 	least, most := slices.Min(series[0].Values), slices.Max(series[0].Values)
@@ -167,7 +168,7 @@ func printScores(c *console, s *rank.Survey, series []report.Series) {
 		}
 		line := fmt.Sprintf("%4d", score.Rank)
 		for _, column := range series {
-			line += fmt.Sprintf("%15.6g", column.Values[i])
+			line += fmt.Sprintf("%14.6g", column.Values[i])
 		}
 		length := barWidth
 		if most > least {
