@@ -122,7 +122,10 @@ func Choose(ctx context.Context, v mat.Matrix, opts Options) (*Survey, error) {
 	}
 	// A fit of one component checks V and the options, and is a baseline.
 	first := opts.Fit
-	first.Restarts, first.MaxIter, first.Init, first.Progress = 0, 3, nmf.InitRandom, nil
+	first.Restarts, first.MaxIter, first.Init, first.Progress = 0, 1, nmf.InitRandom, nil
+	if opts.Method == Holdout {
+		first.MaxIter = 3
+	}
 	baseline, err := nmf.Fit(ctx, v, 1, first)
 	if err != nil {
 		return nil, err

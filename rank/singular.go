@@ -98,7 +98,7 @@ func (s *surveyor) singularValues(ctx context.Context, lowest, highest int) (val
 		return nil, err
 	}
 	if s.Method != Sum {
-		if values, err = s.leading(ctx, m, data, lowest, highest); values != nil || err != nil {
+		if values, err = s.leading(ctx, m, data.Data, lowest, highest); values != nil || err != nil {
 			return values, err
 		}
 	}
@@ -106,9 +106,7 @@ func (s *surveyor) singularValues(ctx context.Context, lowest, highest int) (val
 	if err := memory.Check(8*side*side, "all %d singular values", s.shorter()); err != nil {
 		return nil, fmt.Errorf("%w: %w", nmf.ErrRange, err)
 	}
-	values, err = svd.Values(ctx, m, data)
-	floats.Scale(1/math.Sqrt(data.SumSquares), values)
-	return values, err
+	return allValues(ctx, m, data)
 }
 
 // leading returns as many values as the energy rule needs, or nil if finding
@@ -118,11 +116,15 @@ func (s *surveyor) singularValues(ctx context.Context, lowest, highest int) (val
 func (s *surveyor) leading(ctx context.Context, m pass.Machine[float64], data *pass.Data[float64], lowest, highest int) ([]float64, error) {
 	wanted := 1 - s.Delta*s.Delta
 	count, rounds := min(max(8, lowest), highest), 2
+	mostVectors := s.shorter() / 48
+	if matrix.IsSparse(s.v) {
+		mostVectors *= 4
+	}
 	var earlier []float64
 	for {
 		effort := svd.Effort{Extra: 8 + count/4, Rounds: rounds}
 		size := count + effort.Extra
-		if s.shorter() <= maxSide && size > s.shorter()/12 {
+		if s.shorter() <= maxSide && size > mostVectors {
 			return nil, nil
 		}
 		rows, cols := s.v.Dims()
@@ -154,9 +156,15 @@ func (s *surveyor) leading(ctx context.Context, m pass.Machine[float64], data *p
 	}
 }
 
+// loaded is V, ready for passes.
+type loaded struct {
+	*pass.Data[float64]
+	lines kernels.Mat[float64] // as they are stored, if V is dense
+}
+
 // load returns V in float64, clipped if the options say so, and at a scale that
 // is safe to square.
-func (s *surveyor) load(m pass.Machine[float64]) (*pass.Data[float64], error) {
+func (s *surveyor) load(m pass.Machine[float64]) (loaded, error) {
 	tame := func(values kernels.Mat[float64]) (kernels.Mat[float64], kernels.Summary) {
 		summary, floor := m.SummarizeMat(values), math.Inf(-1)
 		if s.Fit.Negatives == nmf.ClipNegatives {
@@ -176,14 +184,14 @@ func (s *surveyor) load(m pass.Machine[float64]) (*pass.Data[float64], error) {
 	if !matrix.IsSparse(s.v) {
 		lines, byColumns := matrix.AsDense[float64](s.v).Lines()
 		lines, summary := tame(lines)
-		return pass.NewDense(lines, major[byColumns], summary), nil
+		return loaded{pass.NewDense(lines, major[byColumns], summary), lines}, nil
 	}
 	sparse, err := matrix.AsSparse[float64](s.v)
 	if err != nil {
-		return nil, err
+		return loaded{}, err
 	}
 	lines, byColumns := sparse.Lines()
 	values, summary := tame(pass.RowOf(lines.Values))
 	lines.Values = values.Row(0)
-	return pass.NewSparse(m, lines, major[byColumns], summary), nil
+	return loaded{Data: pass.NewSparse(m, lines, major[byColumns], summary)}, nil
 }

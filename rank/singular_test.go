@@ -53,6 +53,7 @@ func TestRulesAgreeWithFullSVD(t *testing.T) {
 	}
 	checkRules(t, "sparse", sparse, 0.9, 0.6, 0.3, 0.2)
 	checkRules(t, "large and exact", reference.LowRank(rng, 300, 320, 5, 0), 0.2, 1e-5)
+	checkRules(t, "wide", reference.LowRank(rng, 110, 600, 20, 0.1), 0.15)
 }
 
 func TestRulesOnImages(t *testing.T) {

@@ -33,7 +33,7 @@ var cases = []struct {
 	{"faces/orl.npy", rank.Options{Method: rank.Energy, Delta: 0.15}},
 	{"text/bbc.mtx.gz", rank.Options{Method: rank.Energy, Delta: 0.8}},
 	{"text/bbc.mtx.gz", rank.Options{Method: rank.Energy, Delta: 0.3}},
-	{"text/newsgroups.mtx.gz", rank.Options{Method: rank.Energy, Delta: 0.6}},
+	{"text/newsgroups.mtx.gz", rank.Options{Method: rank.Energy, Delta: 0.45}},
 }
 
 func main() {
