@@ -55,7 +55,7 @@ func tabulateRules(out io.Writer, name string, v mat.Matrix, dir string) error {
 	table := harness.NewTable(out, "The two rules on "+name,
 		"Threshold", "Energy rule", "SVD error", "NMF error", "Sum rule", "SVD error", "NMF error")
 	var shown []*nmf.Model
-	for _, threshold := range []float64{0.9, 0.95, 0.99, 0.995, 0.9975} {
+	for _, threshold := range []float64{0.9, 0.95, 0.99, 0.995} {
 		energy, errEnergy := tryRule(v, rank.Energy, math.Sqrt(1-threshold))
 		sum, errSum := tryRule(v, rank.Sum, 1-threshold)
 		if err := errors.Join(errEnergy, errSum); err != nil {
@@ -66,7 +66,7 @@ func tabulateRules(out io.Writer, name string, v mat.Matrix, dir string) error {
 			row = append(row, t.Rank, fmt.Sprintf("%.4f", t.RelativeError), fmt.Sprintf("%.4f", t.model.Report.RelativeError))
 		}
 		table.Row(row...)
-		if threshold >= 0.99 {
+		if threshold >= 0.95 {
 			shown = append(shown, energy.model)
 		}
 		if threshold == 0.9 {
