@@ -17,15 +17,16 @@ type moments struct {
 	sum, size, squares float64 // of x, |x| and x²
 }
 
-func (m *moments) add(x float64) {
-	if x-x != 0 {
+// tally counts x, and returns it if it is finite and else 0.
+func (m *moments) tally(x float64) float64 {
+	switch {
+	case x-x != 0:
 		m.count--
-		return
-	}
-	if x != 0 {
+		return 0
+	case x != 0:
 		m.nonZero++
 	}
-	m.sum, m.size, m.squares = m.sum+x, m.size+math.Abs(x), m.squares+x*x
+	return x
 }
 
 // variance is the unbiased estimate, or 0 where rounding could account for it.
@@ -121,13 +122,19 @@ func (l *lines[T]) moments(of axis, factors []float64) ([]moments, error) {
 	for i := range l.count {
 		index, values := l.line(i)
 		if of == l.along {
+			var sum, size, squares float64 // in registers
+			m := &all[i]
 			for e, at := range index {
-				all[i].add(float64(values[e]) * factors[at])
+				x := m.tally(float64(values[e]) * factors[at])
+				sum, size, squares = sum+x, size+math.Abs(x), squares+x*x
 			}
+			m.sum, m.size, m.squares = sum, size, squares
 			continue
 		}
 		for e, at := range index {
-			all[at].add(float64(values[e]) * factors[i])
+			m := &all[at]
+			x := m.tally(float64(values[e]) * factors[i])
+			m.sum, m.size, m.squares = m.sum+x, m.size+math.Abs(x), m.squares+x*x
 		}
 	}
 	for _, m := range all {

@@ -16,6 +16,7 @@ import (
 	"github.com/nmf/nmf/bench/internal/harness"
 	"github.com/nmf/nmf/ensemble"
 	"github.com/nmf/nmf/internal/score"
+	"github.com/nmf/nmf/matrix"
 	"github.com/nmf/nmf/prepare"
 )
 
@@ -145,7 +146,8 @@ func consensusTime(out io.Writer) error {
 	if _, _, err := ensemble.Consensus(context.Background(), v, bloodCells.rank, nmf.Options{}); err != nil {
 		return err
 	}
-	ours, theirs := time.Since(began).Seconds(), 0.0
+	const peerRestarts = 20
+	ours := time.Since(began).Seconds()
 	peers, err := harness.FindPeers()
 	if err != nil {
 		return err
@@ -159,23 +161,27 @@ func consensusTime(out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	for restart := range ensemble.DefaultRestarts {
-		key := fmt.Sprint("consensus ", about, harness.Describe(v), restart)
-		seconds, known := harness.Recall[float64](key)
-		if !known {
-			var fit harness.PeerFit
-			settings := harness.Args{"n_components": bloodCells.rank, "init": "random", "random_state": restart}
-			if err := scikit.Call("fit", harness.Args{"v": v, "settings": settings}, &fit); err != nil {
-				return err
+	title := fmt.Sprintf("100 random restarts on pbmc, against %s (estimated from %d)", about.Versions, peerRestarts)
+	table := harness.NewTable(out, title, "The peer's matrix", "Consensus", "scikit-learn's restarts", "Speed-up")
+	for _, stored := range []mat.Matrix{v, matrix.AsDense[float64](v)} {
+		theirs := 0.0
+		for restart := range peerRestarts {
+			key := fmt.Sprint("consensus ", about, harness.Describe(stored), restart)
+			seconds, known := harness.Recall[float64](key)
+			if !known {
+				var fit harness.PeerFit
+				settings := harness.Args{"n_components": bloodCells.rank, "init": "random", "random_state": restart}
+				if err := scikit.Call("fit", harness.Args{"v": stored, "settings": settings}, &fit); err != nil {
+					return err
+				}
+				seconds = fit.Seconds
+				if err := harness.Remember(key, seconds); err != nil {
+					return err
+				}
 			}
-			seconds = fit.Seconds
-			if err := harness.Remember(key, seconds); err != nil {
-				return err
-			}
+			theirs += seconds * ensemble.DefaultRestarts / peerRestarts
 		}
-		theirs += seconds
+		table.Row(harness.Describe(stored), harness.Seconds(ours), harness.Seconds(theirs), harness.Speedup(theirs/ours))
 	}
-	table := harness.NewTable(out, "100 random restarts on pbmc, against "+about.Versions, "Matrix", "Consensus", "scikit-learn's restarts", "Speed-up")
-	table.Row(harness.Describe(v), harness.Seconds(ours), harness.Seconds(theirs), harness.Speedup(theirs/ours))
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"time"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -23,8 +24,12 @@ func init() {
 const airSimulations, airSources = 40, 5
 
 // simulatedAir returns a year of samples, and the options that fit it with the total weak.
-func simulatedAir(seed int) (reference.Air, nmf.Options, error) {
-	air := reference.NewAir(reference.Rand(uint64(100+seed)), 365)
+func simulatedAir(seed int, faint bool) (reference.Air, nmf.Options, error) {
+	simulate := reference.NewAir
+	if faint {
+		simulate = reference.NewFaintAir
+	}
+	air := simulate(reference.Rand(uint64(100+seed)), 365)
 	var limits []sources.Limit
 	for _, detection := range air.DetectionLimits {
 		limits = append(limits, sources.Limit{Detection: detection, ErrorFraction: reference.AirErrorFraction})
@@ -54,11 +59,11 @@ func pairedProfiles(air reference.Air, m *nmf.Model, even bool) ([]nmf.Pair, err
 func recoveredProfiles(out io.Writer) error {
 	table := harness.NewTable(out, fmt.Sprintf("Cosines with the true profiles in %d simulations", airSimulations),
 		"Fit", "Median", "Least", "Median, species alike", "Least, species alike", "Time")
-	for _, method := range []string{"no uncertainties", "uncertainties", "robust"} {
+	for _, method := range []string{"no uncertainties", "uncertainties", "robust", "robust, faint bulk species"} {
 		var cosines [2][]float64
 		var seconds []float64
 		for seed := range airSimulations {
-			air, opts, err := simulatedAir(seed)
+			air, opts, err := simulatedAir(seed, method == "robust, faint bulk species")
 			if err != nil {
 				return err
 			}
@@ -66,7 +71,7 @@ func recoveredProfiles(out io.Writer) error {
 			switch method {
 			case "no uncertainties":
 				opts.Sigma = nil
-			case "robust":
+			case "robust", "robust, faint bulk species":
 				fit = sources.FitRobust
 			}
 			m, err := fit(context.Background(), air.Readings, airSources, opts)
@@ -95,9 +100,9 @@ func recoveredProfiles(out io.Writer) error {
 
 func intervalCoverage(out io.Writer) error {
 	var entries, covered [2]int // of true values above zero, and of zeros
-	var found []float64
+	var found, seconds []float64
 	for seed := range airSimulations {
-		air, opts, err := simulatedAir(seed)
+		air, opts, err := simulatedAir(seed, false)
 		if err != nil {
 			return err
 		}
@@ -106,10 +111,12 @@ func intervalCoverage(out io.Writer) error {
 			return err
 		}
 		opts.Restarts = 1
+		began := time.Now()
 		intervals, err := ensemble.Bootstrap(context.Background(), m, air.Readings, opts, ensemble.Resampling{Block: 7, Fit: sources.FitRobust})
 		if err != nil {
 			return err
 		}
+		seconds = append(seconds, time.Since(began).Seconds())
 		pairs, err := pairedProfiles(air, m, true)
 		if err != nil {
 			return err
@@ -132,6 +139,7 @@ func intervalCoverage(out io.Writer) error {
 	for kind, name := range []string{"above zero", "zero"} {
 		table.Row(name, entries[kind], fmt.Sprintf("%.1f%%", 100*float64(covered[kind])/float64(entries[kind])))
 	}
-	_, err := fmt.Fprintf(out, "\nA source was found again in a median %.0f%% of the resamples, and at least in %.0f%%.\n", 100*harness.Median(found), 100*slices.Min(found))
+	_, err := fmt.Fprintf(out, "\nA source was found again in a median %.0f%% of the resamples, and at least in %.0f%%. A bootstrap took %v.\n",
+		100*harness.Median(found), 100*slices.Min(found), harness.Seconds(harness.Median(seconds)))
 	return err
 }

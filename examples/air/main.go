@@ -18,7 +18,7 @@ import (
 
 func main() {
 	const days = 365
-	air := reference.NewAir(reference.Rand(1), days)
+	air := reference.NewFaintAir(reference.Rand(1), days)
 	readings := []byte("date," + strings.Join(reference.AirSpecies, ","))
 	for day := range days {
 		readings = time.Date(2025, 1, 1+day, 0, 0, 0, 0, time.UTC).AppendFormat(readings, "\n"+time.DateOnly)

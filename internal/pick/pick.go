@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
 )
@@ -82,7 +83,7 @@ func sparseRows[T kernels.Float](v mat.Matrix, from []int) (mat.Matrix, error) {
 			ptr[i+1] += lines.Ptr[at+1] - lines.Ptr[at]
 		}
 	}
-	index, values := make([]int32, 0, ptr[len(from)]), make([]T, 0, ptr[len(from)])
+	index, values := memory.Make[int32](ptr[len(from)])[:0], memory.Make[T](ptr[len(from)])[:0]
 	for _, at := range from {
 		if at >= 0 {
 			rowIndex, rowValues := lines.Row(at)
@@ -106,7 +107,7 @@ func withinColumns[T kernels.Float](columns kernels.CSR[T], from []int) (mat.Mat
 	for _, at := range columns.Index {
 		count += int(copies[at])
 	}
-	ptr, index, values := make([]int, columns.Rows+1), make([]int32, 0, count), make([]T, 0, count)
+	ptr, index, values := make([]int, columns.Rows+1), memory.Make[int32](count)[:0], memory.Make[T](count)[:0]
 	for j := range columns.Rows {
 		oldIndex, oldValues := columns.Row(j)
 		for e, at := range oldIndex {

@@ -36,10 +36,16 @@ type Air struct {
 
 // NewAir draws profiles that vary by about 30% around fixed ones, and log-normal
 // contributions that correlate by 0.5 from one day to the next. From 5% to 30% of
-// each species is below its detection limit. Every second species gives half the
-// limit there, and the others their noisy value, which may be negative. Of all
-// readings 1% are 3 to 10 times too high, and 5% are missing.
-func NewAir(rng *rand.Rand, days int) Air {
+// each trace species is below its detection limit, and the limits of the bulk
+// species are ten times lower than that. Every second species gives half the limit
+// there, and the others their noisy value, which may be negative. Of all readings
+// 1% are 3 to 10 times too high, and 5% are missing.
+func NewAir(rng *rand.Rand, days int) Air { return newAir(rng, days, 0.1) }
+
+// NewFaintAir is [NewAir] with the bulk species as near their limits as the others.
+func NewFaintAir(rng *rand.Rand, days int) Air { return newAir(rng, days, 1) }
+
+func newAir(rng *rand.Rand, days int, bulkLimit float64) Air {
 	species := len(AirSpecies)
 	a := Air{Profiles: Fill(species, 5, func(i, k int) float64 {
 		if i == species-1 {
@@ -56,6 +62,9 @@ func NewAir(rng *rand.Rand, days int) Air {
 	for i := range species {
 		sorted := slices.Sorted(slices.Values(truth.RawRowView(i)))
 		a.DetectionLimits = append(a.DetectionLimits, sorted[int((0.05+0.25*rng.Float64())*float64(days))])
+		if slices.Contains([]string{"OC", "EC", "sulfate", "nitrate", "ammonium", "PM2.5"}, AirSpecies[i]) {
+			a.DetectionLimits[i] *= bulkLimit
+		}
 	}
 	a.Readings = Fill(species, days, func(i, j int) float64 {
 		limit, x := a.DetectionLimits[i], truth.At(i, j)
