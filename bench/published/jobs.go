@@ -146,7 +146,7 @@ func consensusTime(out io.Writer) error {
 	if _, _, err := ensemble.Consensus(context.Background(), v, bloodCells.rank, nmf.Options{}); err != nil {
 		return err
 	}
-	const peerRestarts = 20
+	const peerRestarts = 5
 	ours := time.Since(began).Seconds()
 	peers, err := harness.FindPeers()
 	if err != nil {

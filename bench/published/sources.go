@@ -58,7 +58,7 @@ func pairedProfiles(air reference.Air, m *nmf.Model, even bool) ([]nmf.Pair, err
 
 func recoveredProfiles(out io.Writer) error {
 	table := harness.NewTable(out, fmt.Sprintf("Cosines with the true profiles in %d simulations", airSimulations),
-		"Fit", "Median", "Least", "Median, species alike", "Least, species alike", "Time")
+		"Fit", "Above 0.98", "Median", "Least", "Median, species alike", "Least, species alike", "Time")
 	for _, method := range []string{"no uncertainties", "uncertainties", "robust", "robust, faint bulk species"} {
 		var cosines [2][]float64
 		var seconds []float64
@@ -89,7 +89,8 @@ func recoveredProfiles(out io.Writer) error {
 				}
 			}
 		}
-		row := []any{method}
+		near := slices.DeleteFunc(slices.Clone(cosines[0]), func(cosine float64) bool { return cosine <= 0.98 })
+		row := []any{method, fmt.Sprintf("%d of %d", len(near), len(cosines[0]))}
 		for _, all := range cosines {
 			row = append(row, fmt.Sprintf("%.4f", harness.Median(all)), fmt.Sprintf("%.4f", slices.Min(all)))
 		}
