@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// draftCost is the work of a product with V from which a draft pays.
+	// draftCost is the work of a product with V and a sweep from which a draft pays.
 	draftCost = 1e7
 
 	// A draft ends when the loss has fallen to draftLoss of the size of its
@@ -36,10 +36,11 @@ type draft struct {
 // wantsDraft reports whether a draft suits the job and would save time.
 func (j *job[T]) wantsDraft() bool {
 	d, beta := j.data, j.Loss.Beta()
+	cost := d.Cost(j.rank) + float64(d.Len[pass.W]+d.Len[pass.H])*float64(j.rank*(j.rank+30))
 	switch {
 	case j.Precision != 0 || j.single() || j.Solver != Auto || j.Structure.Kind != Plain || j.Init == InitSPA:
 		return false
-	case j.FrozenW != nil || j.FrozenH != nil || !d.Complete() || d.Max == 0 || d.Cost(j.rank) < draftCost:
+	case j.FrozenW != nil || j.FrozenH != nil || !d.Complete() || d.Max == 0 || cost < draftCost:
 		return false
 	case beta < 0 || beta > 2 || beta < 1 && d.Min < 0x1p-40*d.Max: // powers would leave float32's range
 		return false

@@ -118,9 +118,10 @@ func SignedSquaredError[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.
 		for tile, end := parallel.Span(tiles, len(sums), chunk, 1); tile < end; tile++ {
 			top, left := tile/strips*height, tile%strips*width
 			fitted := scratch.Get(worker, min(height, down.Cols-top), min(width, across.Cols-left))
-			m.MulAT(fitted, down.ColRange(top, top+fitted.Rows), across.ColRange(left, left+fitted.Cols), kernels.Store)
+			given := d.dense.View(top, left, fitted.Rows, fitted.Cols)
+			m.Prefetching(given).MulAT(fitted, down.ColRange(top, top+fitted.Rows), across.ColRange(left, left+fitted.Cols), kernels.Store)
 			for i := range fitted.Rows {
-				total += m.SquaredDistance(fitted.Row(i), d.dense.Row(top + i)[left:left+fitted.Cols])
+				total += m.SquaredDistance(fitted.Row(i), given.Row(i))
 			}
 		}
 		sums[chunk] = total

@@ -2,6 +2,7 @@ package separable
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -36,8 +37,8 @@ const clearlyLower = 0.5
 // choose returns the fit to the columns that pick gives under the best allowed
 // scaling. H comes from source, which has the columns of V in some form.
 func (j *job) choose(source stored, pick func(Scaling) []int) *fit {
-	try := func(scaling Scaling) *fit {
-		f := &fit{columns: pick(scaling), scaling: scaling}
+	try := func(scaling Scaling, columns []int) *fit {
+		f := &fit{columns: columns, scaling: scaling}
 		if j.opts.Symmetric {
 			return j.symmetric(f)
 		}
@@ -45,13 +46,17 @@ func (j *job) choose(source stored, pick func(Scaling) []int) *fit {
 		return j.withColumns(f)
 	}
 	if j.opts.Scaling != ScaleAuto {
-		return try(j.opts.Scaling)
+		return try(j.opts.Scaling, pick(j.opts.Scaling))
 	}
-	scaled := try(ScaleBySums)
+	scaled := try(ScaleBySums, pick(ScaleBySums))
 	if j.exact(scaled.misfit) {
 		return scaled
 	}
-	plain := try(ScaleNone)
+	columns := pick(ScaleNone)
+	if slices.Equal(slices.Sorted(slices.Values(columns)), slices.Sorted(slices.Values(scaled.columns))) {
+		return scaled
+	}
+	plain := try(ScaleNone, columns)
 	if len(plain.columns) > len(scaled.columns) || plain.relative() < clearlyLower*scaled.relative() {
 		return plain
 	}

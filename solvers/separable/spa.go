@@ -14,7 +14,16 @@ func (j *job) spa() *fit {
 	if !j.load() {
 		return nil
 	}
-	return j.choose(j.whole, func(scaling Scaling) []int { return j.whole.pick(j.rank, scaling) })
+	scalings := []Scaling{j.opts.Scaling}
+	if j.opts.Scaling == ScaleAuto {
+		scalings = []Scaling{ScaleBySums, ScaleNone}
+	}
+	var weights [][]float64
+	for _, scaling := range scalings {
+		weights = append(weights, j.whole.weights(scaling))
+	}
+	picks := j.whole.pickWeighted(j.rank, weights...)
+	return j.choose(j.whole, func(scaling Scaling) []int { return picks[slices.Index(scalings, scaling)] })
 }
 
 // Start returns W' and H of SPA on a complete V, as a start for the solvers.
@@ -28,7 +37,7 @@ func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data
 	for k, at := range columns {
 		d.Column(column, at)
 		clip(column)
-		balance := math.Sqrt(math.Sqrt(t.squares[at]) / math.Sqrt(t.wide().Dot(h.Row(k), h.Row(k))))
+		balance := math.Sqrt(math.Sqrt(t.squares[at]) / math.Sqrt(pass.As[float64](m).Dot(h.Row(k), h.Row(k))))
 		for i, v := range column {
 			x[pass.W].Row(k)[i] = T(v / balance)
 		}
@@ -37,15 +46,6 @@ func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data
 		}
 	}
 	return x, len(columns), ctx.Err()
-}
-
-// wide returns the kernels for float64.
-func (t *table[T]) wide() *kernels.Set[float64] {
-	set, err := kernels.For[float64](t.Backend())
-	if err != nil {
-		panic(err) // every back end has both precisions
-	}
-	return set
 }
 
 // weights returns the factor on each column, which is 0 for one to pass over.
@@ -62,42 +62,48 @@ func (t *table[T]) weights(scaling Scaling) []float64 {
 }
 
 func (t *table[T]) pick(rank int, scaling Scaling) []int {
-	return t.pickWeighted(rank, t.weights(scaling))
+	return t.pickWeighted(rank, t.weights(scaling))[0]
 }
 
-// pickWeighted is SPA. It keeps the squared length of each weighted column's residual,
-// and takes (q'v)² off for each new direction q: one pass over the table.
-func (t *table[T]) pickWeighted(rank int, weights []float64) (columns []int) {
-	m, n := t.data.Len[pass.W], t.data.Len[pass.H]
+// pickWeighted is SPA, once for each set of weights. It keeps the squared length of
+// each weighted column's residual, and takes (q'v)² off for each new direction q.
+// That is one pass over the table, which the runs share.
+func (t *table[T]) pickWeighted(rank int, weights ...[]float64) (columns [][]int) {
+	m, n, runs := t.data.Len[pass.W], t.data.Len[pass.H], len(weights)
+	columns = make([][]int, runs)
 	if rank = min(rank, m, n); rank == 0 {
-		return nil
+		return columns
 	}
-	scores := make([]float64, n)
-	for i, weight := range weights {
-		scores[i] = t.squares[i] * weight * weight
+	scores, bases := kernels.NewMat[float64](runs, n), make([]*basis, runs)
+	for run := range runs {
+		bases[run] = t.newBasis(rank)
+		for i, weight := range weights[run] {
+			scores.Row(run)[i] = t.squares[i] * weight * weight
+		}
 	}
-	direction := kernels.NewMat[T](1, m)
-	products := pass.NewProducts(t.Machine, t.data, [2]kernels.Mat[T]{direction, kernels.NewMat[T](1, n)})
+	directions := kernels.NewMat[T](runs, m)
+	products := pass.NewProducts(t.Machine, t.data, [2]kernels.Mat[T]{directions, kernels.NewMat[T](runs, n)})
 	lower := func(block pass.Block[T], b kernels.Mat[T]) {
-		scores, weights := scores[block.Lo:], weights[block.Lo:]
-		for i, overlap := range b.Row(0) {
-			weighted := float64(overlap) * weights[i]
-			scores[i] -= weighted * weighted
+		for run := range runs {
+			scores, weights := scores.Row(run)[block.Lo:], weights[run][block.Lo:]
+			for i, overlap := range b.Row(run) {
+				weighted := float64(overlap) * weights[i]
+				scores[i] -= weighted * weighted
+			}
 		}
 	}
-	for basis := t.newBasis(rank); t.ctx.Err() == nil; {
-		top := basis.Summarize(scores).Max
-		if !(top > 0) {
+	for k := 0; t.ctx.Err() == nil; k++ {
+		grew := false
+		for run, basis := range bases {
+			top := basis.Summarize(scores.Row(run)).Max
+			if column := slices.Index(scores.Row(run), top); basis.size == k && top > 0 && basis.add(column) {
+				columns[run], scores.Row(run)[column], grew = append(columns[run], column), 0, true
+				directions.RowRange(run, run+1).CopyFrom(as[T](basis.q.RowRange(k, k+1)))
+			}
+		}
+		if !grew || k+1 == rank {
 			break
 		}
-		column := slices.Index(scores, top)
-		if !basis.add(column) {
-			break
-		}
-		if columns, scores[column] = append(columns, column), 0; len(columns) == rank {
-			break
-		}
-		direction.CopyFrom(as[T](basis.q.RowRange(basis.size-1, basis.size)))
 		products.Refresh(pass.W)
 		products.View(pass.H, lower)
 	}
@@ -117,7 +123,7 @@ type basis struct {
 
 func (t *table[T]) newBasis(rank int) *basis {
 	return &basis{
-		Set: t.wide(), column: t.data.Column, negligible: t.negligible,
+		Set: pass.As[float64](t.Machine).Set, column: t.data.Column, negligible: t.negligible,
 		q: kernels.NewMat[float64](rank, t.data.Len[pass.W]), r: packed[float64](rank, rank),
 	}
 }

@@ -37,7 +37,7 @@ func (j *job) ireva() *fit {
 			weights[i] = 1 / first
 		}
 	}
-	f := &fit{columns: rows.pickWeighted(j.rank, weights), scaling: ScaleBySums}
+	f := &fit{columns: rows.pickWeighted(j.rank, weights)[0], scaling: ScaleBySums}
 	axes := packed[float64](len(f.columns), b.Rows)
 	j.Transpose(axes, gather(b, f.columns))
 	for k, column := range f.columns {

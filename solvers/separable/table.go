@@ -15,7 +15,8 @@ import (
 // stored is a [table] of either precision.
 type stored interface {
 	moments() (sums, squares []float64)
-	pick(rank int, scaling Scaling) []int
+	weights(scaling Scaling) []float64
+	pickWeighted(rank int, weights ...[]float64) [][]int
 	refit(columns []int) (kept []int, h kernels.Mat[float64])
 	alternate(iterations int, seed uint64) [2]kernels.Mat[float64]
 	measure(x [2]kernels.Mat[float64]) misfit
