@@ -131,7 +131,7 @@ func fitBilinear[T kernels.Float](ctx context.Context, r *bilinearRequest) (*Bil
 func newBilinearMethod[T kernels.Float](ctx context.Context, r *bilinearRequest, s *matrixSet[T], stack bilinear.Stack[T], restart int) (*bilinear.Method[T], solvers.Method) {
 	var f bilinear.Factors[T]
 	if key := (start.Key{Seed: r.Seed, Restart: restart}); r.fixed != nil {
-		f = bilinear.Zero(stack, [2]kernels.Mat[T]{narrowed[T](mat.DenseCopyOf(r.fixed.L.T())), narrowed[T](r.fixed.R).Clone()})
+		f = bilinear.Zero(stack, [2]kernels.Mat[T]{rowsOf[T](mat.DenseCopyOf(r.fixed.L.T())), rowsOf[T](r.fixed.R).Clone()})
 	} else if f = bilinear.Random(s.Machine, stack, r.ranks, key); restart == 0 && r.Init == InitNNDSVD {
 		f.SetFromSVD(ctx, s.Machine, stack, s.summary, key)
 	}

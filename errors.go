@@ -17,6 +17,10 @@ var (
 
 	// ErrRange reports a job too large for memory, or a result too large for its precision.
 	ErrRange = errors.New("nmf: out of range")
+	// ErrNames reports data whose names cannot be matched with a model's.
+	ErrNames = errors.New("nmf: names do not match")
+	// ErrFormat reports a stored model that is damaged, or of an unknown version.
+	ErrFormat = errors.New("nmf: invalid stored model")
 )
 
 func errorf(kind error, format string, args ...any) error {
@@ -25,7 +29,7 @@ func errorf(kind error, format string, args ...any) error {
 
 // An EntryError is an [ErrEntry] with its place.
 type EntryError struct {
-	Matrix   string // "V", or the name of a field of [Options]
+	Matrix   string // "V", or the name of a field of [Options] or of a model
 	Row, Col int    // of the first such entry in storage, from 0
 	Value    float64
 	Count    int64 // of such entries

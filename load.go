@@ -4,25 +4,19 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"reflect"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/resultdir"
 	"github.com/nmf/nmf/matfile/npy"
 	"github.com/nmf/nmf/prepare"
 )
-
-// ErrFormat reports a stored model that is damaged, or of an unknown version.
-var ErrFormat = errors.New("nmf: invalid stored model")
 
 // Load returns the model that [Model.Save] stored in dir. The error wraps
 // [fs.ErrNotExist] if a file is absent, and [ErrFormat] if one is unusable.
@@ -84,8 +78,8 @@ func readMember(files fs.FS, name string, parse func([]byte) error) error {
 	if err != nil {
 		return err
 	}
-	if err := memory.Check(2*float64(uint64(info.Size())), "reading %s", name); err != nil {
-		return errorf(ErrRange, "%w", err)
+	if err := fits(2*float64(uint64(info.Size())), "reading %s", name); err != nil {
+		return err
 	}
 	data, err := fs.ReadFile(files, name)
 	if err == nil {
@@ -136,62 +130,3 @@ func readFactor(files fs.FS, name string, rows, cols int) (factor *mat.Dense, er
 	})
 	return factor, err
 }
-
-// validate reports the first way in which the fields of m contradict each other.
-func (m *Model) validate() error {
-	if m.W == nil || m.H == nil || m.W.IsEmpty() || m.H.IsEmpty() {
-		return errorf(ErrShape, "the model lacks W or H")
-	}
-	rows, cols := m.Dims()
-	rank := m.Rank()
-	for _, count := range []struct {
-		what       string
-		set        bool
-		have, want int
-	}{
-		{"rows of H", true, m.H.RawMatrix().Rows, rank},
-		{"feature names", m.Features != nil, len(m.Features), rows},
-		{"sample names", m.Samples != nil, len(m.Samples), cols},
-		{"shares", m.Report.Shares != nil, len(m.Report.Shares), rank},
-		{"penalty rates of W", m.Objective.RatesW != nil, len(m.Objective.RatesW), rank},
-		{"penalty rates of H", m.Objective.RatesH != nil, len(m.Objective.RatesH), rank},
-	} {
-		if count.set && count.have != count.want {
-			return errorf(ErrShape, "the model has %d %s, want %d", count.have, count.what, count.want)
-		}
-	}
-	if s := m.ImageShape; s != nil && (len(s) != 2 || s[0] < 1 || rows%s[0] != 0 || s[1] != rows/s[0]) {
-		return errorf(ErrShape, "the image shape is %v, want a height and a width that make %d pixels", m.ImageShape, rows)
-	}
-	if m.Preparation != nil {
-		if err := m.Preparation.Check(rows); err != nil {
-			return err
-		}
-	}
-	o := m.Objective
-	for _, p := range slices.Concat(o.RatesW, o.RatesH, []Penalty{o.PenaltyW, o.PenaltyH}) {
-		if !nonNegative(p.L1) || !nonNegative(p.L2) {
-			return errorf(ErrOption, "the model has the penalty %+v, want finite values >= 0", p)
-		}
-	}
-	if err := (&Options{Loss: o.Loss, Missing: o.Missing, Negatives: o.Negatives}).check(rank); err != nil {
-		return err
-	}
-	if err := validateFactor("W", m.W); err != nil {
-		return err
-	}
-	return validateFactor("H", m.H)
-}
-
-func validateFactor(name string, factor *mat.Dense) error {
-	for i := range factor.RawMatrix().Rows {
-		for j, x := range factor.RawRowView(i) {
-			if !nonNegative(x) {
-				return errorf(ErrEntry, "%s[%d,%d] is %g, want a finite value >= 0", name, i, j, x)
-			}
-		}
-	}
-	return nil
-}
-
-func nonNegative(x float64) bool { return x >= 0 && x <= math.MaxFloat64 }

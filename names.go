@@ -1,7 +1,6 @@
 package nmf
 
 import (
-	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -10,9 +9,6 @@ import (
 	"github.com/nmf/nmf/internal/pick"
 	"github.com/nmf/nmf/matrix"
 )
-
-// ErrNames reports data whose names cannot be matched with a model's.
-var ErrNames = errors.New("nmf: names do not match")
 
 // Absent says what it means that new data lacks one of a model's names.
 type Absent int

@@ -149,7 +149,7 @@ func project[T kernels.Float](s *matrixSet[T], w *mat.Dense) (h []*mat.Dense, lo
 		return nil, 0, errorf(ErrEntry, "W is zero or not finite")
 	}
 	svd.SolveTo(&inverse, w.T(), svd.Rank(1e-12))
-	basis, projection := narrowed[T](w), narrowed[T](&inverse)
+	basis, projection := rowsOf[T](w), rowsOf[T](&inverse)
 
 	h, losses := newStack(len(s.mats), rank, s.cols), make([]float64, len(s.mats))
 	features, fitted := s.NewScratch(rank, s.cols), make([]kernels.Mat[T], s.Pool.Threads())

@@ -33,7 +33,7 @@ func (m *Model) PredictAt(pattern mat.Matrix) (*matrix.Sparse[float64], error) {
 		return nil, err
 	}
 	lines, byColumns := stored.Lines()
-	own, other, build := rowsOf(m.W), rowsOf(mat.DenseCopyOf(m.H.T())), matrix.NewCSR[float64]
+	own, other, build := rowsOf[float64](m.W), rowsOf[float64](mat.DenseCopyOf(m.H.T())), matrix.NewCSR[float64]
 	if byColumns {
 		own, other, build = other, own, matrix.NewCSC[float64]
 	}
@@ -65,14 +65,14 @@ func (m *Model) rebuild(components []int, asShare bool) (*mat.Dense, error) {
 		return nil, err
 	}
 	rows, cols := m.Dims()
-	if err := memory.Check(8*float64(rows)*float64(cols), "a dense result of %d x %d", rows, cols); err != nil {
-		return nil, errorf(ErrRange, "%w", err)
+	if err := fits(8*float64(rows)*float64(cols), "a dense result of %d x %d", rows, cols); err != nil {
+		return nil, err
 	}
 	set := pass.Fastest[float64]()
 	pool := parallel.NewPool(0)
 	defer pool.Close()
 	result := mat.NewDense(rows, cols, memory.Make[float64](rows*cols))
-	out, height := rowsOf(result), max(stripEntries/cols, 8)
+	out, height := rowsOf[float64](result), max(stripEntries/cols, 8)
 	evenShare := float64(group.h.Rows) / float64(m.Rank())
 	pool.For(rows, float64(cols)*float64(m.Rank()), func(_, lo, hi int) {
 		set.MulAT(out.RowRange(lo, hi), group.wt.ColRange(lo, hi), group.h, kernels.Store)
@@ -132,8 +132,8 @@ func (m *Model) split(components []int) (group, rest componentGroup, err error) 
 	return part(0, front), part(front, len(chosen)), nil
 }
 
-// rowsOf returns a view of d.
-func rowsOf(d *mat.Dense) kernels.Mat[float64] {
-	lines, _ := matrix.AsDense[float64](d).Lines()
+// rowsOf returns the rows of d as T, which for float64 is a view.
+func rowsOf[T kernels.Float](d *mat.Dense) kernels.Mat[T] {
+	lines, _ := matrix.AsDense[T](d).Lines()
 	return lines
 }

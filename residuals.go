@@ -20,17 +20,14 @@ func (m *Model) SampleErrors(v mat.Matrix, opts Options) (residuals, lengths []f
 		return nil, nil, err
 	}
 	rows, cols := m.Dims()
-	for _, given := range []mat.Matrix{v, opts.Weights, opts.Sigma} {
-		if given == nil {
-			continue
-		}
-		if r, c := given.Dims(); r != rows || c != cols {
-			return nil, nil, errorf(ErrShape, "the matrix is %d x %d, want %d x %d like WH", r, c, rows, cols)
+	for i, given := range []mat.Matrix{v, opts.Weights, opts.Sigma} {
+		if size := sizeOf(given); (i == 0 || given != nil) && size != [2]int{rows, cols} {
+			return nil, nil, errorf(ErrShape, "the matrix is %d x %d, want %d x %d like WH", size[0], size[1], rows, cols)
 		}
 	}
 	set, err := kernels.For[float64](opts.Backend)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, errorf(ErrOption, "%w", err)
 	}
 	s := &sampleSums{
 		set: set, model: m, opts: &opts, lowest: math.Inf(-1),
@@ -172,7 +169,7 @@ func addLine[T kernels.Float](s *sampleSums, i, j int, down bool, values []T, fi
 // sumSparseSamples visits the stored entries. Where the others are zeros, they
 // add ‖Wh‖² less the squares of Wh at the stored ones.
 func sumSparseSamples[T kernels.Float](s *sampleSums, v *matrix.Sparse[T]) {
-	w, ht := rowsOf(s.model.W), rowsOf(mat.DenseCopyOf(s.model.H.T()))
+	w, ht := rowsOf[float64](s.model.W), rowsOf[float64](mat.DenseCopyOf(s.model.H.T()))
 	lines, byColumns := v.Lines()
 	own, other := w, ht
 	if byColumns {

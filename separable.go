@@ -10,12 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
-	"github.com/nmf/nmf/solvers"
 	"github.com/nmf/nmf/solvers/separable"
-	"github.com/nmf/nmf/solvers/start"
 )
 
 // FitSeparable is [separable.Factorize] with the result as a [Model]. The
@@ -53,7 +50,7 @@ func FitSeparable(ctx context.Context, v mat.Matrix, rank int, opts separable.Op
 		model.Objective.Negatives = KeepNegatives
 	}
 	if result.Method == separable.Rank2Alternating {
-		r.Iterations, r.Stop, r.Converged = cmp.Or(opts.Iterations, separable.DefaultIterations), StopMaxIter, false
+		r.Iterations, r.Stop, r.Converged = cmp.Or(opts.MaxIter, separable.DefaultMaxIter), StopMaxIter, false
 	}
 	if matrix.IsFloat32(v) && !matrix.IsOracle(v) && result.Method.ReadsAll() {
 		r.Precision = 32
@@ -92,23 +89,4 @@ func separableWarnings(r *separable.Result) (warnings []string) {
 		warnings = append(warnings, fmt.Sprintf("the chosen columns have negative entries (%d), which are zero in W", r.Clipped))
 	}
 	return warnings
-}
-
-// startFromSPA reports false if ctx ended first.
-func (j *job[T]) startFromSPA(ctx context.Context, p *solvers.Problem[T], key start.Key) bool {
-	x, found, err := separable.Start(ctx, p.Machine, j.data.Filled(p.Machine), j.rank)
-	if err != nil {
-		return false
-	}
-	level := start.Level(j.data) / 100
-	for _, side := range pass.Sides {
-		if found < j.rank {
-			start.DrawZeros(p.Machine, x[side].RowRange(found, j.rank), side, level, key)
-		}
-		if j.multiplicative() {
-			start.FillZeros(p.Machine, x[side], level)
-		}
-	}
-	p.X = x
-	return true
 }

@@ -146,9 +146,3 @@ func widenInto[T kernels.Float](dst []float64, x []T, unit float64) {
 		dst[i] = float64(v) * unit
 	}
 }
-
-// narrowed returns the rows of a as T, sharing them if it can.
-func narrowed[T kernels.Float](a *mat.Dense) kernels.Mat[T] {
-	lines, _ := matrix.AsDense[T](a).Lines()
-	return lines
-}

@@ -8,11 +8,11 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/fault"
+	"github.com/nmf/nmf/internal/images"
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/kernels"
-	"github.com/nmf/nmf/matfile/images"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matrix"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/gml"
 	"github.com/nmf/nmf/matfile/internal/mtx"
 	"github.com/nmf/nmf/matfile/internal/table"

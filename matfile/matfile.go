@@ -15,8 +15,9 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/enum"
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/table"
 )
 
@@ -70,15 +71,11 @@ const (
 	No   = Choice(table.No)
 )
 
-// UnmarshalText accepts auto, yes and no.
-func (c *Choice) UnmarshalText(text []byte) error {
-	choice, ok := map[string]Choice{"": Auto, "auto": Auto, "yes": Yes, "no": No}[strings.ToLower(string(text))]
-	if !ok {
-		return fmt.Errorf("found %q, want yes, no or auto", text)
-	}
-	*c = choice
-	return nil
-}
+var choiceNames = enum.Names[Choice]{Auto: "auto", Yes: "yes", No: "no"}
+
+func (c Choice) String() string                   { return choiceNames.String(c) }
+func (c Choice) MarshalText() ([]byte, error)     { return []byte(c.String()), nil }
+func (c *Choice) UnmarshalText(text []byte) error { return choiceNames.Parse(c, text) }
 
 // Options settle what a file leaves open. The zero value leaves all to the file.
 type Options struct {
@@ -113,7 +110,7 @@ func (o Options) forTable() (table.Options, error) {
 	if o.Precision != 0 && o.Precision != 32 && o.Precision != 64 {
 		return t, fmt.Errorf("precision is %d, want 32 or 64", o.Precision)
 	}
-	if min(o.Header, o.Index) < Auto || max(o.Header, o.Index) > No {
+	if !choiceNames.Has(o.Header) || !choiceNames.Has(o.Index) {
 		return t, fmt.Errorf("header is %d and index is %d, want Auto, Yes or No", o.Header, o.Index)
 	}
 	var known bool

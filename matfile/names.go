@@ -1,7 +1,7 @@
 package matfile
 
 import (
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/table"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"github.com/klauspost/compress/zip"
 
+	"github.com/nmf/nmf/internal/fault"
+	"github.com/nmf/nmf/internal/images"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/matfile/images"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/gunzip"
 	"github.com/nmf/nmf/matfile/internal/mtx"
 	"github.com/nmf/nmf/matfile/internal/npz"

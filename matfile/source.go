@@ -10,8 +10,8 @@ import (
 
 	"github.com/edsrzf/mmap-go"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/gunzip"
 )
 

@@ -18,10 +18,10 @@ type coherencyCommand struct {
 	Force  bool   `short:"f" help:"Replace the plot if it exists."`
 	jsonFlag
 
-	Rank            int    `group:"Method" placeholder:"R" help:"The number of components. Default: one for each group, and at least 3."`
-	ScaleComponents bool   `group:"Method" help:"Scale each component to [0, 1] before k-means, as the published method does."`
-	Seed            uint64 `group:"Method" placeholder:"S" help:"Selects the random numbers."`
-	Threads         int    `group:"Method" placeholder:"N" help:"Cores to use. Default: all."`
+	Rank            int  `group:"Method" placeholder:"R" help:"The number of components. Default: one for each group, and at least 3."`
+	ScaleComponents bool `group:"Method" help:"Scale each component to [0, 1] before k-means, as the published method does."`
+	seedFlag        `group:"Method"`
+	threadsFlag     `group:"Method"`
 
 	tableFlags `group:"Input"`
 }
@@ -54,7 +54,7 @@ func (m *coherencyCommand) Run(c *console) error {
 		c.say("  note: %s", note)
 	}
 	r, err := coherency.Find(c.ctx, rec.Speeds, coherency.Options{
-		Groups: groups, Rank: m.Rank, ScaleComponents: m.ScaleComponents, Seed: m.Seed, Threads: m.Threads,
+		Groups: groups, Rank: m.Rank, ScaleComponents: m.ScaleComponents, Seed: m.Seed, Threads: int(m.Threads),
 	})
 	if err != nil {
 		return err

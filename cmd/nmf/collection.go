@@ -10,11 +10,6 @@ import (
 	"github.com/nmf/nmf/internal/report"
 )
 
-// threadsFlag gives a subcommand that reads images --threads.
-type threadsFlag struct {
-	Threads uint16 `placeholder:"N" help:"Cores to use. Default: all."`
-}
-
 // collectionFlags name the images to search.
 type collectionFlags struct {
 	In     string            `required:"" placeholder:"FOLDER" help:"A folder of images, with those below it, or a file that nmf index wrote."`

@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"io"
-	"path/filepath"
 	"strings"
 
 	"github.com/nmf/nmf"
@@ -20,11 +19,11 @@ type communitiesCommand struct {
 	Force    bool     `short:"f" help:"Replace files that exist."`
 	jsonFlag `group:"Output"`
 
-	NoRefine bool   `group:"Search" help:"Keep each node where the factorization put it."`
-	Restarts int    `group:"Search" placeholder:"N" help:"Random starts. Default: 10, or 100 with --no-refine; fewer on a large network."`
-	MaxIter  int    `group:"Search" placeholder:"N" help:"Iterations from each. Default: 100, or 500 with --no-refine."`
-	Seed     uint64 `group:"Search" placeholder:"S" help:"Selects the random numbers."`
-	Threads  int    `group:"Search" placeholder:"N" help:"Cores to use. Default: all."`
+	NoRefine    bool `group:"Search" help:"Keep each node where the factorization put it."`
+	Restarts    int  `group:"Search" placeholder:"N" help:"Random starts. Default: 10, or 100 with --no-refine; fewer on a large network."`
+	MaxIter     int  `group:"Search" placeholder:"N" help:"Iterations from each. Default: 100, or 500 with --no-refine."`
+	seedFlag    `group:"Search"`
+	threadsFlag `group:"Search"`
 
 	Directed   matfile.Choice `group:"Input" placeholder:"yes|no" help:"Whether edges have a direction."`
 	Weight     string         `group:"Input" placeholder:"NAME" help:"The column (by name, or number from 1) or GML key of the weights, or none."`
@@ -51,19 +50,6 @@ var graphWriters = map[string]graphWriter{
 	".gv":   (*community.Result).WriteDOT,
 }
 
-func lowerExt(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-// groupCount returns the value of --groups, or 0 if it was not given.
-func groupCount(groups *int) (int, error) {
-	if groups == nil {
-		return 0, nil
-	}
-	if *groups < 1 {
-		return 0, fmt.Errorf("%w: --groups is %d, want at least 1", nmf.ErrOption, *groups)
-	}
-	return *groups, nil
-}
-
 func (m *communitiesCommand) Run(c *console) error {
 	groups, err := groupCount(m.Groups)
 	if err != nil {
@@ -86,7 +72,7 @@ func (m *communitiesCommand) Run(c *console) error {
 		c.say("  note: %s", note)
 	}
 	r, err := community.Find(c.ctx, g.Weights, community.Options{
-		Groups: groups, NoRefine: m.NoRefine, Restarts: m.Restarts, MaxIter: m.MaxIter, Seed: m.Seed, Threads: m.Threads,
+		Groups: groups, NoRefine: m.NoRefine, Restarts: m.Restarts, MaxIter: m.MaxIter, Seed: m.Seed, Threads: int(m.Threads),
 	})
 	if err != nil {
 		return err

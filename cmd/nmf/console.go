@@ -19,11 +19,6 @@ type console struct {
 	json           bool // standard output is kept for one JSON object
 }
 
-// jsonFlag gives a subcommand --json.
-type jsonFlag struct {
-	JSON bool `name:"json" group:"Output" help:"Print one JSON object, and all else on standard error."`
-}
-
 // say prints a line for people.
 func (c *console) say(format string, args ...any) {
 	out := c.stdout

@@ -16,7 +16,6 @@ var flagPhrases = map[string][]string{
 	"loss":      {"beta is", "frobenius loss", "under loss", "undefined at zeros"},
 	"solver":    {"option: solver", "with solver"},
 	"restarts":  {"restarts is"},
-	"threads":   {"threads is"},
 	"precision": {"precision is", "32-bit"},
 	"l1-w":      {"L1 penalty on W"},
 	"l2-w":      {"L2 penalty on W"},

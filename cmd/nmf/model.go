@@ -40,17 +40,6 @@ func (m *modelName) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// positive returns the value of a flag, or 0 for the default if it is absent.
-func positive[N int | float64](flag string, value *N, errs *[]error) N {
-	if value == nil {
-		return 0
-	}
-	if !(*value > 0) {
-		*errs = append(*errs, fmt.Errorf("%w: %s is %v, want a value above 0", nmf.ErrOption, flag, *value))
-	}
-	return *value
-}
-
 func (f *modelFlags) apply(opts *nmf.Options, in *input) (err error) {
 	var errs []error
 	s := &opts.Structure

@@ -48,7 +48,7 @@ func (f *outputFlags) prepare(others ...string) error {
 }
 
 func (f *outputFlags) checkFree(others []string) error {
-	usual := []string{resultdir.ReportName, "W.npy", "H.npy", "W.csv", "H.csv", "names.json", errorsFile, sourceFile}
+	usual := []string{resultdir.ReportName, "W.npy", "H.npy", "W.csv", "H.csv", "names.json", "preparation.json", errorsFile, sourceFile}
 	for _, name := range append(usual, others...) {
 		if err := mayWrite(filepath.Join(f.Out, name), f.Force); err != nil {
 			return err

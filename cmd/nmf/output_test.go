@@ -31,6 +31,14 @@ func TestResultsAreReplacedOnlyOnRequest(t *testing.T) {
 	refuse(t, "cannot write in", "fit", "absent.csv", "-r", "1", "-o", filepath.Join(input, "below"))
 }
 
+func TestOwnPreparationFileIsKept(t *testing.T) {
+	own := writeFile(t, "preparation.json", "mine")
+	refuse(t, "--force", "fit", writeFile(t, "metals.csv", metals), "-r", "2", "--scale", "sample-sum", "-o", filepath.Dir(own))
+	if got := readFile(t, own); got != "mine" {
+		t.Errorf("the file holds %q", got)
+	}
+}
+
 func TestFullDiskLeavesTheEarlierResult(t *testing.T) {
 	want, dir := fitted(t, "fit", writeFile(t, "metals.csv", metals), "-r", "2")
 	output, err := shell(t, ".", "ulimit -f 16; nmf fit "+digits+" -r 4 --max-iter 2 --force -o "+dir).CombinedOutput()

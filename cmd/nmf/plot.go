@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,3 +20,5 @@ func plotFormat(path string, force bool) (string, error) {
 	}
 	return format, mayWrite(path, force)
 }
+
+func lowerExt(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/report"
 	"github.com/nmf/nmf/matfile"
 )
 
@@ -60,6 +61,9 @@ func (r *reconstructCommand) Run(c *console) error {
 	v, rows, cols := oriented(&matfile.File{Matrix: v, RowNames: m.Features, ColNames: m.Samples}, transposed)
 	if err := matfile.Write(r.Out, v, matfile.Names{Rows: rows, Cols: cols}); err != nil {
 		return err
+	}
+	if m.Preparation != nil {
+		c.say("The values are those of the prepared matrix: %s.", report.Preparation(m.Preparation))
 	}
 	c.say("Wrote %s.", r.Out)
 	return nil

@@ -6,7 +6,6 @@ import (
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/internal/report"
-	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/solvers/separable"
 )
 
@@ -16,9 +15,9 @@ type separableCommand struct {
 	Method    separable.Method  `placeholder:"NAME" help:"One of ${separableMethods}. Default: auto, which stays right under noise."`
 	Scaling   separable.Scaling `placeholder:"auto|sums|none" help:"Whether to divide the columns by their sums before comparing them."`
 	Symmetric bool              `help:"Find V = WW'."`
-	Seed      uint64            `placeholder:"S" help:"Selects the columns that are tried first, and the sampled entries. Default: 0."`
-	Threads   int               `placeholder:"N" help:"Default: one for each core."`
-	Backend   kernels.Backend   `placeholder:"NAME" help:"Kernels, from 'nmf backends'. Default: the fastest."`
+	seedFlag
+	threadsFlag
+	backendFlag
 
 	outputFlags `group:"Output"`
 	inputFlags  `group:"Input"`
@@ -43,12 +42,12 @@ func (s *separableCommand) Run(c *console) error {
 		return err
 	}
 	defer in.close()
-	opts := nmf.Options{Threads: s.Threads, Backend: s.Backend}
+	opts := nmf.Options{Threads: int(s.Threads), Backend: s.Backend}
 	return s.produce(c, job{
 		in: in, opts: opts, source: newSource("separable", in, &opts), summarize: summarizeSeparable,
 		fit: func(ctx context.Context, _ nmf.Options) (*nmf.Model, error) {
 			return nmf.FitSeparable(ctx, in.v, s.Rank, separable.Options{
-				Method: s.Method, Scaling: s.Scaling, Symmetric: s.Symmetric, Seed: s.Seed, Threads: s.Threads, Backend: s.Backend,
+				Method: s.Method, Scaling: s.Scaling, Symmetric: s.Symmetric, Seed: s.Seed, Threads: int(s.Threads), Backend: s.Backend,
 			})
 		},
 	})

@@ -5,22 +5,21 @@ import (
 	"fmt"
 
 	"github.com/nmf/nmf"
-	"github.com/nmf/nmf/kernels"
 )
 
 // solverFlags say how to lower the objective, and for how long.
 type solverFlags struct {
-	Solver         nmf.Solver      `placeholder:"NAME" help:"One of ${solvers}. Default: auto, the fastest."`
-	MaxIter        *int            `placeholder:"N" help:"The most iterations to run. Default: 1000."`
-	Tol            *float64        `placeholder:"T" help:"Stop once five iterations gain less than this share; 0 never stops early. Default: 1e-4."`
-	StopOnGradient bool            `help:"Stop once the projected gradient has shrunk by the factor --tol instead (pg, cg, qn, as and bpp)."`
-	Seed           uint64          `placeholder:"S" help:"Selects the random numbers. Default: 0."`
-	Threads        int             `placeholder:"N" help:"Default: one for each core."`
-	Backend        kernels.Backend `placeholder:"NAME" help:"Kernels, from 'nmf backends'. Default: the fastest."`
+	Solver         nmf.Solver `placeholder:"NAME" help:"One of ${solvers}. Default: auto, the fastest."`
+	MaxIter        *int       `placeholder:"N" help:"The most iterations to run. Default: 1000."`
+	Tol            *float64   `placeholder:"T" help:"Stop once five iterations gain less than this share; 0 never stops early. Default: 1e-4."`
+	StopOnGradient bool       `help:"Stop once the projected gradient has shrunk by the factor --tol instead (pg, cg, qn, as and bpp)."`
+	seedFlag
+	threadsFlag
+	backendFlag
 }
 
 func (f *solverFlags) options() (nmf.Options, error) {
-	opts := nmf.Options{Solver: f.Solver, StopOnGradient: f.StopOnGradient, Seed: f.Seed, Threads: f.Threads, Backend: f.Backend}
+	opts := nmf.Options{Solver: f.Solver, StopOnGradient: f.StopOnGradient, Seed: f.Seed, Threads: int(f.Threads), Backend: f.Backend}
 	if f.MaxIter != nil {
 		if opts.MaxIter = *f.MaxIter; opts.MaxIter < 1 {
 			return opts, fmt.Errorf("%w: --max-iter is %d, want at least 1", nmf.ErrOption, opts.MaxIter)

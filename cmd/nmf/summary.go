@@ -20,8 +20,7 @@ func summarize(c *console, m *nmf.Model) {
 	if r.MissingEntries > 0 {
 		c.say("Left out %s.", report.Count(r.MissingEntries, "missing value"))
 	}
-	c.say("%s in %.3g s (solver %v, float%d, %v).", report.Ending(r), r.Seconds, r.Solver, r.Precision, r.Backend)
-	c.say("Relative error %s, %v loss %.6g.", report.Percent(r.RelativeError), m.Objective.Loss, r.Loss)
+	sayEnding(c, r, m.Objective.Loss)
 	if r.Q > 0 {
 		c.say("Q is %.6g, and right uncertainties would give about %.6g.", r.Q, r.ExpectedQ)
 	}
@@ -35,6 +34,11 @@ func summarize(c *console, m *nmf.Model) {
 	for _, warning := range r.Warnings {
 		c.warn("%s", warning)
 	}
+}
+
+func sayEnding(c *console, r *nmf.Report, loss nmf.Loss) {
+	c.say("%s in %.3g s (solver %v, float%d, %v).", report.Ending(r), r.Seconds, r.Solver, r.Precision, r.Backend)
+	c.say("Relative error %s, %v loss %.6g.", report.Percent(r.RelativeError), loss, r.Loss)
 }
 
 func shareLine(k int, share float64) string {

@@ -43,15 +43,15 @@ func (t *transformCommand) Run(c *console) error {
 	if err != nil {
 		return err
 	}
+	if sameFile(t.Model, t.Out) {
+		return fmt.Errorf("%w: --out is the model's own directory, want another", nmf.ErrOption)
+	}
 	if about, ok := savedSet(t.Model); ok {
 		return t.transformSet(c, about, opts)
 	}
 	saved, err := loadResult(t.Model)
 	if err != nil {
 		return err
-	}
-	if sameFile(t.Model, t.Out) {
-		return fmt.Errorf("%w: --out is the model's own directory, want another", nmf.ErrOption)
 	}
 	if err := t.prepare(); err != nil {
 		return err

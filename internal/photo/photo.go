@@ -15,8 +15,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/nmf/nmf/internal/images"
 	"github.com/nmf/nmf/internal/parallel"
-	"github.com/nmf/nmf/matfile/images"
 )
 
 // Read decodes the picture in a file, and turns it as its EXIF data says.

@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/matfile/internal/fault"
 )
 
 // Magic is how every .npy file starts.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/x448/float16"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/matrix"
 )
 

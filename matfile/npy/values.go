@@ -9,10 +9,10 @@ import (
 	"github.com/x448/float16"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/kernels"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matrix"
 )
 

@@ -20,8 +20,8 @@ type Options struct {
 	// KeepNegatives leaves the negative entries of the chosen columns in W.
 	KeepNegatives bool
 
-	// Iterations is the number that [Rank2Alternating] runs.
-	Iterations int
+	// MaxIter is the number of iterations that [Rank2Alternating] runs.
+	MaxIter int
 
 	// Seed selects the first columns that are tried, and the sampled entries.
 	Seed uint64
@@ -97,8 +97,8 @@ func (s Scaling) MarshalText() ([]byte, error)     { return []byte(s.String()), 
 func (s *Scaling) UnmarshalText(text []byte) error { return scalingNames.Parse(s, text) }
 
 const (
-	// DefaultIterations is the number where [Options.Iterations] is 0.
-	DefaultIterations = 200
+	// DefaultMaxIter is the number where [Options.MaxIter] is 0.
+	DefaultMaxIter = 200
 
 	maxThreads = 1 << 12
 
@@ -121,8 +121,8 @@ func (o *Options) resolve(v mat.Matrix, rank int) error {
 		return errorf(ErrOption, "method %v, scaling %v: want one of the named values for each", o.Method, o.Scaling)
 	case o.Threads < 0 || o.Threads > maxThreads:
 		return errorf(ErrOption, "the number of threads is %d, want 0 to %d", o.Threads, maxThreads)
-	case o.Iterations < 0 || o.Iterations > 0 && o.Method != Rank2Alternating:
-		return errorf(ErrOption, "%d iterations of method %v: want 0, or more for %v", o.Iterations, o.Method, Rank2Alternating)
+	case o.MaxIter < 0 || o.MaxIter > 0 && o.Method != Rank2Alternating:
+		return errorf(ErrOption, "%d iterations of method %v: want 0, or more for %v", o.MaxIter, o.Method, Rank2Alternating)
 	case rank2 && rank != 2:
 		return errorf(ErrOption, "rank is %d, want 2 for method %v", rank, o.Method)
 	case rank2 && o.Symmetric:

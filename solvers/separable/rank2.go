@@ -59,7 +59,7 @@ func (j *job) alternate() *fit {
 	if !j.load() {
 		return nil
 	}
-	return j.finish(&fit{x: j.whole.alternate(cmp.Or(j.opts.Iterations, DefaultIterations), j.opts.Seed), scaling: ScaleNone})
+	return j.finish(&fit{x: j.whole.alternate(cmp.Or(j.opts.MaxIter, DefaultMaxIter), j.opts.Seed), scaling: ScaleNone})
 }
 
 func (t *table[T]) alternate(iterations int, seed uint64) [2]kernels.Mat[float64] {

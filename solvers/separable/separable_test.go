@@ -237,7 +237,7 @@ func TestEveryMatrixOfRank2IsSeparable(t *testing.T) {
 			t.Errorf("%v: a zero column has amounts %v", method, mat.Col(nil, 5, r.H))
 		}
 	}
-	few := factorize(t, v, 2, options{Method: separable.Rank2Alternating, Iterations: 2})
+	few := factorize(t, v, 2, options{Method: separable.Rank2Alternating, MaxIter: 2})
 	many := factorize(t, v, 2, options{Method: separable.Rank2Alternating})
 	if e := relativeError(v, many); e > 1e-3 || e > few.RelativeError/2 || math.Abs(e-many.RelativeError) > 1e-12 || many.Columns != nil {
 		t.Errorf("the baseline has errors %g and then %g, and reports %g", few.RelativeError, e, many.RelativeError)
@@ -340,7 +340,7 @@ func TestErrors(t *testing.T) {
 		{v, 2, options{Method: separable.IREVA}, separable.ErrOption},
 		{v, 2, options{Method: 99}, separable.ErrOption},
 		{v, 2, options{Threads: -1}, separable.ErrOption},
-		{v, 2, options{Iterations: 5}, separable.ErrOption},
+		{v, 2, options{MaxIter: 5}, separable.ErrOption},
 		{&matrix.Oracle{Rows: 2, Cols: 2}, 1, options{}, separable.ErrOption},
 		{huge, 1, options{Method: separable.SPA}, separable.ErrRange},
 		{huge, 1 << 20, options{}, separable.ErrRange},

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/number"
 	"github.com/nmf/nmf/matfile/internal/table"
 )

@@ -3,7 +3,7 @@ package gml
 import (
 	"bytes"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 )
 
 type token int

@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/matfile/internal/fault"
 )
 
 // blockBytes of text are parsed at a time. No line of entries may be longer.

@@ -11,8 +11,8 @@ import (
 	"github.com/klauspost/compress/zip"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/npy"
 	"github.com/nmf/nmf/matrix"
 )

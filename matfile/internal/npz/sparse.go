@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/kernels"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/npy"
 	"github.com/nmf/nmf/matrix"
 )

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/internal/parallel"
-	"github.com/nmf/nmf/matfile/internal/fault"
 	"github.com/nmf/nmf/matfile/internal/number"
 )
 

@@ -3,7 +3,7 @@ package table
 import (
 	"slices"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 )
 
 // A role is what becomes of a column.

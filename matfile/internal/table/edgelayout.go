@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 )
 
 // This file finds the separator and the header of a list of edges, whose cells

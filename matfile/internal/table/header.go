@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 )
 
 var unitsLabel = pattern(`(?i)^(units?|-+|[(\[].*|)$`)

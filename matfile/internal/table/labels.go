@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 )
 
 // This file decides whether numbers in the first row or column are names. They

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/nmf/nmf/matfile/internal/fault"
+	"github.com/nmf/nmf/internal/fault"
 )
 
 // separators are in the order in which they win a tie.

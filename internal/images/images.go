@@ -21,9 +21,9 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
+	"github.com/nmf/nmf/internal/fault"
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/kernels"
-	"github.com/nmf/nmf/matfile/internal/fault"
 )
 
 const (
