@@ -17,10 +17,11 @@ import (
 )
 
 // ballast is never touched, so it takes no memory. V is not on Go's heap, which
-// would otherwise be so small that the collector ran several times in each fit.
+// would otherwise be so small that the collector ran in every fit. A larger ballast
+// costs more in page faults than it saves.
 var ballast []byte
 
-func init() { ballast = make([]byte, 64<<20) }
+func init() { ballast = make([]byte, 16<<20) }
 
 func main() { _ = ballast }
 

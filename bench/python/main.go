@@ -28,7 +28,7 @@ var script []byte
 var (
 	names      = flag.String("cases", "all", "the race's cases, separated by commas")
 	iterations = flag.Int("iterations", 20, "of each fit")
-	rounds     = flag.Int("rounds", 3, "turns that each side takes")
+	rounds     = flag.Int("rounds", 5, "turns that each side takes")
 )
 
 func main() {
