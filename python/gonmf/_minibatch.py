@@ -142,7 +142,7 @@ class MiniBatchNMF(Base, decomposition.MiniBatchNMF):
             X = X.tocsr()
         starts = range(0, X.shape[0], self.batch_size)
         H: Array = np.zeros(1)
-        cost, lowest, lowest_step = math.nan, math.inf, 0
+        cost, lowest, lowest_step = 0.0, math.inf, 0
         for step in range(self.max_iter * len(starts)):
             start, before = starts[step % len(starts)], H
             batch = X[start : start + self.batch_size]
@@ -152,10 +152,10 @@ class MiniBatchNMF(Base, decomposition.MiniBatchNMF):
                 report.objective / batch.shape[0],
                 batch.shape[0] / X.shape[0],
             )
-            cost = cost + share * (latest - cost) if step else latest
+            cost += max(share, 1 / (step + 1)) * (latest - cost)
             if step + 1 < len(starts):  # no sample goes unseen
                 continue
-            if cost < lowest:
+            if cost * (1 + self.tol) < lowest:
                 lowest, lowest_step = cost, step
             if step - lowest_step >= (self.max_no_improvement or math.inf):
                 break

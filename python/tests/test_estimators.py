@@ -165,3 +165,9 @@ def test_a_pickled_stream_goes_on_exactly(beta, dtype):
     assert_array_equal(
         copy.partial_fit(second).components_, model.partial_fit(second).components_
     )
+
+
+def test_a_batch_that_uses_no_component_keeps_them_all():
+    model = MiniBatchNMF(4).partial_fit(X)
+    before = model.components_
+    assert_allclose(model.partial_fit(0 * X[:5]).components_, before, atol=0.02)
