@@ -45,9 +45,22 @@ func betaTerms[T kernels.Float](t *trial[T]) {
 	t.expect("den", den, func(i, j int) approx { return weighted(i, j, 1) })
 	var loss approx
 	if measure && !t.misuse {
-		loss = double.sum(t.M*t.N, func(e int) approx { return weighted(e/t.N, e%t.N, 2) })
+		loss = double.sum(t.M*t.N, func(e int) approx { return t.dividedLate(weighted(e/t.N, e%t.N, 2), beta) })
 	}
 	t.compare("loss", t.kernels().BetaTerms(num, den, v, weight, beta, floor, measure), loss)
+}
+
+// dividedLate widens a weighted loss for a back end that divides by β(β-1) only
+// at the end, and so can underflow or overflow where the reference does not.
+func (r arithmetic) dividedLate(loss approx, beta float64) approx {
+	divisor := math.Abs(beta * (beta - 1))
+	if divisor == 0 || loss == anything || !finite(loss.value) || loss == (approx{}) {
+		return loss
+	}
+	if r.rounded(loss.value*divisor, loss.slack*divisor) == anything {
+		return anything
+	}
+	return approx{loss.value, loss.slack + r.tiniest/divisor}
 }
 
 // betaEntry returns the numerator, the denominator and d(v|m).
