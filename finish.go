@@ -60,7 +60,7 @@ func (j *job[T]) arrange(f *pass.Factors[T]) []component {
 		c := component{index: k, size: sumsW[k] * sumsH[k]}
 		if length := math.Sqrt(squaresW[k]); k < pinned {
 			c.scale = [2]float64{math.Ldexp(1, j.units.factor(pass.W, k)), math.Ldexp(1, j.units.factor(pass.H, k))}
-		} else if c.size > 0 && length > 0 {
+		} else if (c.size > 0 || j.unitsSet) && length > 0 { // earlier batches may use a part that this one does not
 			c.scale = [2]float64{1 / length, math.Ldexp(length, 2*j.units.root)}
 		}
 		components[k] = c

@@ -61,3 +61,11 @@ func TestOnlineStateSample(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlineKeepsPartsThatABatchDoesNotUse(t *testing.T) {
+	online := emptyOnline(t, 3, nmf.Options{})
+	before := feed(t, online, noisyMixtures(1, 21, 400, 3), 100).W
+	if after := feed(t, online, mat.NewDense(21, 2, nil), 2).W; !mat.EqualApprox(after, before, 0.02) {
+		t.Errorf("W is %v after a batch of zeros, want about %v", after, before)
+	}
+}
