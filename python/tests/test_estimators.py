@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-from gonmf import NMF, MiniBatchNMF, non_negative_factorization
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn import decomposition
 from sklearn.decomposition._nmf import _beta_divergence
+
+from gonmf import NMF, MiniBatchNMF, non_negative_factorization
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

@@ -3,10 +3,11 @@
 import inspect
 import types
 
-import gonmf
 import pytest
 from sklearn.decomposition.tests import test_nmf as suite
 from sklearn.utils.estimator_checks import check_estimator
+
+import gonmf
 
 # These call only private functions of scikit-learn, and so say nothing of gonmf.
 PRIVATE = {
