@@ -97,7 +97,7 @@ func spare[T kernels.Float](p *solvers.Problem[T], components []component) (list
 func (j *job[T]) penaltyWarning(components []component) string {
 	wiped := 0
 	for _, c := range components {
-		if c.size <= 1e-6*j.data.Mean()*float64(j.data.Len[pass.W])*float64(j.data.Len[pass.H]) {
+		if c.size <= 1e-6*j.data.Mean()*float64(j.data.Lines(pass.W))*float64(j.data.Len[pass.H]) {
 			wiped++
 		}
 	}

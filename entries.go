@@ -27,13 +27,8 @@ func (l *loader[S, T]) clean(values kernels.Mat[S], locate locator) (kernels.Mat
 		count, _ := find(values, locate, func(v float64) bool { return v < 0 })
 		l.warn("%s of V set to 0 for being negative", counted(count, "entry", "entries"))
 	}
-	room := 48.0 // binary orders of magnitude, which leave enough for sums and small entries
-	if pass.Size[T]() == 8 {
-		room = 512
-	}
-	beta, exponent := l.Loss.Beta(), exponentOf(largest)
-	if math.Abs(float64(exponent))*max(2, beta, 1-beta) > room && !l.unitsSet {
-		l.units.root = exponent / 2
+	if !l.unitsSet {
+		l.units.root = l.rootFor(largest)
 	}
 	if same, ok := any(values).(kernels.Mat[T]); ok && least < 0 && l.units.root == 0 {
 		return same, summary, nil
@@ -51,6 +46,18 @@ func (l *loader[S, T]) clean(values kernels.Mat[S], locate locator) (kernels.Mat
 		}
 	})
 	return copied, l.machine.SummarizeMat(copied), nil
+}
+
+// rootFor returns the root of the unit in which powers of V cannot overflow, as an exponent.
+func (j *job[T]) rootFor(largest float64) int {
+	room := 48.0 // binary orders of magnitude, which leave enough for sums and small entries
+	if pass.Size[T]() == 8 {
+		room = 512
+	}
+	if beta, exponent := j.Loss.Beta(), exponentOf(largest); math.Abs(float64(exponent))*max(2, beta, 1-beta) > room {
+		return exponent / 2
+	}
+	return 0
 }
 
 // mapRows returns a matrix in the shape of src, which convert fills piece by piece.

@@ -64,8 +64,12 @@ func newMachine[T kernels.Float](o *Options) (pass.Machine[T], error) {
 	return pass.Machine[T]{Set: set, Pool: parallel.NewPool(o.Threads)}, nil
 }
 
+func blankJob[T kernels.Float](r request) *job[T] {
+	return &job[T]{request: r, ordered: r.keepsOrder(), reporting: new(sync.Mutex)}
+}
+
 func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
-	j := &job[T]{request: r, ordered: r.keepsOrder(), reporting: new(sync.Mutex)}
+	j := blankJob[T](r)
 	rows, cols := r.v.Dims()
 	if err := fits(j.fitBytes(), "a fit of %d x %d at rank %d", rows, cols, r.rank); err != nil {
 		return nil, err
@@ -87,8 +91,9 @@ func newJob[T kernels.Float](m pass.Machine[T], r request) (*job[T], error) {
 }
 
 // fitBytes returns about the memory that one restart takes.
-func (j *job[T]) fitBytes() float64 {
-	rows, cols := j.v.Dims()
+func (j *job[T]) fitBytes() float64 { return j.bytesFor(j.v.Dims()) }
+
+func (j *job[T]) bytesFor(rows, cols int) float64 {
 	rank := float64(j.rank)
 	return (8 + 5*float64(pass.Size[T]())) * rank * (float64(rows) + float64(cols) + rank)
 }

@@ -3,6 +3,7 @@ package nmf
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
@@ -141,7 +142,7 @@ func (j *job[T]) startFromGiven(ctx context.Context, p *solvers.Problem[T]) {
 // that rounding would lose one of them.
 func (j *job[T]) matchScale(p *solvers.Problem[T]) {
 	size := 1 / math.Sqrt(j.data.Max)
-	ratio := max(p.SummarizeMat(p.X[pass.W]).Max, p.SummarizeMat(p.X[pass.H]).Max) * size
+	ratio := max(slices.Max(p.Gather(p.SummarizeMat(p.X[pass.W]).Max)), p.SummarizeMat(p.X[pass.H]).Max) * size
 	if exponent := exponentOf(ratio); exponent > 10 || exponent < -10 {
 		for _, x := range p.X {
 			for k := range x.Rows {

@@ -40,7 +40,7 @@ type File struct {
 	// ImageHeight and ImageWidth are set if each column is an image, with its
 	// pixels in row-major order.
 	ImageHeight, ImageWidth int
-	// Format is npy, npz, mtx, table, xlsx, 10x, image or images.
+	// Format is npy, npz, mtx, nmfs, table, xlsx, 10x, image or images.
 	Format string
 	// Notes tell the user what was skipped or inferred.
 	Notes []string

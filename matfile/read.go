@@ -18,6 +18,7 @@ import (
 	"github.com/nmf/nmf/internal/memory"
 	"github.com/nmf/nmf/matfile/internal/gunzip"
 	"github.com/nmf/nmf/matfile/internal/mtx"
+	"github.com/nmf/nmf/matfile/internal/nmfs"
 	"github.com/nmf/nmf/matfile/internal/npz"
 	"github.com/nmf/nmf/matfile/internal/table"
 	"github.com/nmf/nmf/matfile/internal/xlsx"
@@ -115,6 +116,8 @@ func (d *decoder) decode(content []byte, name string) (err error) {
 			return d.oracle(a, content)
 		}
 		return d.array(a, "npy")
+	case strings.HasPrefix(start, nmfs.Magic) || ext == ".nmfs":
+		return d.rowBlocks(content)
 	case strings.HasPrefix(start, "PK\x03\x04") || ext == ".npz":
 		return d.archive(content)
 	case images.HasExtension(ext) || strings.HasPrefix(start, "\x89PNG") || strings.HasPrefix(start, "\xff\xd8\xff"):

@@ -9,6 +9,7 @@ import (
 
 	"github.com/nmf/nmf/internal/atomicfile"
 	"github.com/nmf/nmf/matfile/internal/mtx"
+	"github.com/nmf/nmf/matfile/internal/nmfs"
 	"github.com/nmf/nmf/matfile/internal/npz"
 	"github.com/nmf/nmf/matfile/internal/table"
 	"github.com/nmf/nmf/matfile/npy"
@@ -19,17 +20,17 @@ import (
 type Names struct{ Rows, Cols []string }
 
 // Write writes m in the format of the path's extension: .npy (dense), .npz,
-// .mtx, .csv or .tsv, compressed if .gz follows. Only the last two keep names.
+// .mtx, .nmfs, .csv or .tsv, compressed if .gz follows. Only the last two keep names.
 // The file appears whole or not at all, and replaces any that was there.
 func Write(path string, m mat.Matrix, names Names) error {
 	ext, compressed := extension(path)
 	write := map[string]func(io.Writer, mat.Matrix) error{
-		".npy": npy.Write, ".npz": npz.Write, ".mtx": mtx.Write,
+		".npy": npy.Write, ".npz": npz.Write, ".mtx": mtx.Write, ".nmfs": nmfs.Write,
 		".csv": func(w io.Writer, m mat.Matrix) error { return WriteTable(w, m, names, ',') },
 		".tsv": func(w io.Writer, m mat.Matrix) error { return WriteTable(w, m, names, '\t') },
 	}[ext]
 	if write == nil {
-		return fmt.Errorf("cannot write %s: %w: the extension is %q, want .npy, .npz, .mtx, .csv or .tsv", path, ErrFormat, ext)
+		return fmt.Errorf("cannot write %s: %w: the extension is %q, want .npy, .npz, .mtx, .nmfs, .csv or .tsv", path, ErrFormat, ext)
 	}
 	return atomicfile.Write(path, func(w io.Writer) error {
 		if !compressed {

@@ -50,7 +50,7 @@ func NewCharges[T kernels.Float](p *Problem[T], f *pass.Factors[T]) *Charges[T] 
 // means returns the weighted mean and mean square of component k.
 func (c *Charges[T]) means(side pass.Side, k int) (mean, meanSquare float64) {
 	sums, squares := c.moments.Of(side)
-	lines := float64(c.data.Len[side])
+	lines := float64(c.data.Lines(side))
 	return sums[k] / lines, squares[k] / lines
 }
 
@@ -82,7 +82,7 @@ func (c *Charges[T]) RatesOn(side pass.Side) []Rate {
 func (c *Charges[T]) Prepare(side pass.Side) {
 	clear(c.L1)
 	clear(c.L2)
-	weight := c.data.Weight / float64(c.data.Len[side])
+	weight := c.data.Weight / float64(c.data.Lines(side))
 	largest := 1 / float64(pass.Tiny[T]()) / (1 << 30) // any more could overflow, and does no more
 	for k, rate := range c.RatesOn(side) {
 		c.L1[k], c.L2[k] = T(min(rate.L1*weight, largest)), T(min(rate.L2*weight, largest))

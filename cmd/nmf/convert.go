@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -9,14 +10,14 @@ import (
 
 type convertCommand struct {
 	In    string `arg:"" help:"Anything that 'nmf fit' reads."`
-	Out   string `arg:"" help:"A .npy (dense), .npz, .mtx, .csv or .tsv file, compressed if .gz follows."`
+	Out   string `arg:"" help:"A .npy (dense), .npz, .mtx, .nmfs, .csv or .tsv file, compressed if .gz follows."`
 	Force bool   `short:"f" help:"Replace the file if it exists."`
 
 	inputFlags `group:"Input"`
 }
 
 func (*convertCommand) Help() string {
-	return `Only .csv and .tsv keep the names of rows and columns.
+	return `Only .csv and .tsv keep the names of rows and columns. A .nmfs file is sparse, for fits out of core or under mpirun; from a .mtx or .npy file it is written in little memory.
 
 Examples:
 
@@ -27,6 +28,14 @@ Examples:
 func (v *convertCommand) Run(c *console) error {
 	if err := mayWrite(v.Out, v.Force); err != nil {
 		return err
+	}
+	if strings.EqualFold(filepath.Ext(v.Out), ".nmfs") && v.inputFlags == (inputFlags{Precision: v.Precision}) {
+		if err := matfile.ConvertInBands(v.Out, v.In, v.Precision); err == nil {
+			c.say("Wrote %s.", v.Out)
+			return nil
+		} else if !errors.Is(err, errors.ErrUnsupported) {
+			return err
+		}
 	}
 	in, err := v.read(c, v.In)
 	if err != nil {

@@ -6,7 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/mpi"
 	"github.com/nmf/nmf/internal/report"
 )
 
@@ -24,6 +27,7 @@ type fitCommand struct {
 	modelFlags     `group:"Model"`
 	solverFlags    `group:"Solver"`
 	startFlags     `group:"Start"`
+	scaleFlags     `group:"Scale"`
 	ensembleFlags  `group:"Reliability"`
 	speciesFlags   `group:"Source apportionment"`
 }
@@ -38,6 +42,7 @@ Examples:
   nmf fit pbmc/ --top-variable 2000 --scale unit-variance --consensus --rank 10 --out programs
   nmf fit readings.xlsx --transpose --sigma errors.xlsx --rank 6 --out sources
   nmf fit faces/ --model local --rank 25 --out parts
+  nmf fit huge.nmfs --out-of-core --loss kl --rank 20 --out topics
   nmf fit expression.csv --resume --out result`
 }
 
@@ -77,17 +82,27 @@ func (f *fitCommand) Validate() error {
 	return nil
 }
 
-func (f *fitCommand) Run(c *console) error {
-	opts, err := f.options()
+// begin returns the options that need no input, and the result to resume or an empty one.
+func (f *fitCommand) begin() (opts nmf.Options, earlier *result, err error) {
+	if opts, err = f.options(); err != nil {
+		return opts, nil, err
+	}
+	if f.objectiveFlags.apply(&opts); !f.Resume {
+		return opts, &result{model: new(nmf.Model)}, nil
+	}
+	if earlier, err = loadResult(f.Out); err != nil {
+		return opts, nil, fmt.Errorf("--resume: %w", err)
+	}
+	return opts, earlier, nil
+}
+
+func (f *fitCommand) Run(c *console, parsed *kong.Context) error {
+	if f.scaleFlags != (scaleFlags{}) || mpi.Launched() {
+		return f.runInBands(c, parsed)
+	}
+	opts, earlier, err := f.begin()
 	if err != nil {
 		return err
-	}
-	f.objectiveFlags.apply(&opts)
-	earlier := &result{model: new(nmf.Model)}
-	if f.Resume {
-		if earlier, err = loadResult(f.Out); err != nil {
-			return fmt.Errorf("--resume: %w", err)
-		}
 	}
 	output := f.outputFlags
 	output.Force = f.Force || f.Resume

@@ -41,7 +41,7 @@ func (f *outputFlags) produce(c *console, j job) error {
 	if model == nil && errors.Is(fitErr, context.Canceled) {
 		return interrupted("interrupted before there were any factors to save")
 	}
-	if model == nil || fitErr != nil && ctx.Err() == nil {
+	if model == nil || fitErr != nil && ctx.Err() == nil && !errors.Is(fitErr, context.Canceled) {
 		return j.in.locate(fitErr)
 	}
 	if j.summarize == nil {
@@ -52,12 +52,7 @@ func (f *outputFlags) produce(c *console, j job) error {
 		sayFindings(c, model, j.findings)
 		noteFindings(model, j.findings)
 	}
-	var attachments []nmf.Attachment
-	var names []string
-	for _, file := range j.companions(model) {
-		attachments, names = append(attachments, nmf.Attachment(file)), append(names, file.Name)
-	}
-	if err := f.store(c, names, func(dir string) error { return model.Save(dir, attachments...) }); err != nil {
+	if err := f.save(c, &j, model); err != nil {
 		return err
 	}
 	if fitErr != nil {
@@ -65,6 +60,16 @@ func (f *outputFlags) produce(c *console, j job) error {
 	}
 	c.say("To see it as a page: nmf report %s", f.Out)
 	return nil
+}
+
+// save stores a model of j with its companions.
+func (f *outputFlags) save(c *console, j *job, model *nmf.Model) error {
+	var attachments []nmf.Attachment
+	var names []string
+	for _, file := range j.companions(model) {
+		attachments, names = append(attachments, nmf.Attachment(file)), append(names, file.Name)
+	}
+	return f.store(c, names, func(dir string) error { return model.Save(dir, attachments...) })
 }
 
 type interrupted string

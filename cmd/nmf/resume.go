@@ -11,9 +11,9 @@ import (
 	"github.com/nmf/nmf"
 )
 
-// resume readies in and opts to go on from the earlier result. As that result
+// inheritProblem readies in and opts to go on from the earlier result. As that result
 // will be replaced, it refuses whatever would make this another problem.
-func (f *fitCommand) resume(earlier *result, in *input, opts *nmf.Options, now source) error {
+func (f *fitCommand) inheritProblem(earlier *result, in *input, opts *nmf.Options, now source) error {
 	m, was := earlier.model, earlier.model.Objective
 	saved := objectiveFlags{was.Loss, was.PenaltyW.L1, was.PenaltyH.L1, was.PenaltyW.L2, was.PenaltyH.L2, was.RawPenalties}
 	switch command := earlier.source.Command; {
@@ -33,7 +33,15 @@ func (f *fitCommand) resume(earlier *result, in *input, opts *nmf.Options, now s
 	}
 	m.Objective.Missing, m.Objective.Negatives = opts.Missing, opts.Negatives
 	in.inherit(m, likeV)
-	_, lengths, err := m.SampleErrors(in.v, *opts)
+	return nil
+}
+
+// resume also checks that the input holds the values that were fitted.
+func (f *fitCommand) resume(earlier *result, in *input, opts *nmf.Options, now source) error {
+	if err := f.inheritProblem(earlier, in, opts, now); err != nil {
+		return err
+	}
+	_, lengths, err := earlier.model.SampleErrors(in.v, *opts)
 	if err != nil || earlier.lengths == nil || f.Force {
 		return err
 	}

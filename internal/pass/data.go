@@ -9,7 +9,7 @@ import (
 
 // Data is V, ready for passes. Once built it is only read, so fits share it.
 type Data[T kernels.Float] struct {
-	Len [2]int // m and n
+	Len [2]int // m and n; but see [Data.Lines]
 	Totals
 
 	// LineWeights gives the weight of each line as a multiple of the mean. It
@@ -32,6 +32,9 @@ type Data[T kernels.Float] struct {
 	// holes, if indexed, has a 1 at each NaN of V; filled has a zero there.
 	holes  [2]kernels.CSR[T]
 	filled *Data[T]
+
+	// bands, if set, stands in for all the storage above.
+	bands *Bands[T]
 }
 
 // Totals are sums over the observed entries of V, under their weights.
@@ -105,10 +108,13 @@ func (d *Data[T]) Complete() bool { return d.LineWeights[W] == nil }
 
 // Cost returns the work of one product with V at the given rank, in multiply-adds or their like.
 func (d *Data[T]) Cost(rank int) float64 {
+	if d.isSparse && d.bands != nil {
+		return d.bands.Stored * gatherCost(rank)
+	}
 	if d.isSparse {
 		return float64(len(d.sparse[d.major].Index)) * gatherCost(rank)
 	}
-	return float64(d.Len[W]) * float64(d.Len[H]) * float64(rank+4)
+	return float64(d.Lines(W)) * float64(d.Len[H]) * float64(rank+4)
 }
 
 // gatherCost is the work for one stored entry, which runs at a fraction of the speed of a dense one.
@@ -116,7 +122,7 @@ func gatherCost(rank int) float64 { return 3 * float64(rank+8) }
 
 // Longer returns the side with more lines, which a dense pass streams.
 func (d *Data[T]) Longer() Side {
-	if d.Len[H] > d.Len[W] {
+	if d.Len[H] > d.Lines(W) {
 		return H
 	}
 	return W

@@ -15,6 +15,7 @@ import (
 type Divergence[T kernels.Float] struct {
 	*Factors[T]
 	data  *Data[T]
+	band  *Divergence[T] // over the last of any [Bands]
 	beta  float64
 	floor T // keeps M from zero
 
@@ -40,14 +41,21 @@ type Divergence[T kernels.Float] struct {
 // A sparse V costs in proportion to its stored entries under KL, or if the
 // others are missing. Otherwise every zero has a term of its own.
 func NewDivergence[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T], beta float64) *Divergence[T] {
-	rank := x[W].Rows
-	plans := d.ownedPlans(rank, 40*float64(rank))
-	stored := d.absentMissing || d.isSparse && beta == 1
-	if !stored {
-		plans = [2]plan{elementPlan(d.Len[W], rank), elementPlan(d.Len[H], rank)}
+	plans, stored := d.divergencePlans(x[W].Rows, beta)
+	return divergenceOn(newFactors(m, x, plans, false, stored), d, beta)
+}
+
+// divergencePlans also reports whether the passes visit only stored entries.
+func (d *Data[T]) divergencePlans(rank int, beta float64) (plans [2]plan, stored bool) {
+	if stored = d.absentMissing || d.isSparse && beta == 1; stored || d.bands != nil {
+		return d.ownedPlans(rank, 40*float64(rank)), stored
 	}
-	v := newDivergence(newFactors(m, x, plans, false, stored), d, beta)
-	v.nums, v.dens = m.NewScratch(rank, v.BlockLines()), m.NewScratch(rank, v.BlockLines())
+	return [2]plan{elementPlan(d.Len[W], rank), elementPlan(d.Len[H], rank)}, false
+}
+
+func divergenceOn[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Divergence[T] {
+	v := newDivergence(f, d, beta)
+	v.nums, v.dens = f.NewScratch(f.Rank, v.BlockLines()), f.NewScratch(f.Rank, v.BlockLines())
 	v.stepTask = v.stepBlock
 	return v
 }
@@ -59,6 +67,9 @@ func newDivergence[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Di
 	}
 	v.plainKL = beta == 1 && (d.Complete() || d.isSparse && d.hasHoles())
 	v.moments = NewMoments(f, [2][]T{})
+	if d.bands != nil {
+		return v
+	}
 	if d.absentMissing || d.isSparse && v.plainKL {
 		v.source = newStoredTerms(v)
 	} else {
@@ -78,6 +89,9 @@ func (v *Divergence[T]) Prepare(side Side, measure bool) float64 { return v.pass
 func (v *Divergence[T]) Loss() float64 { return v.pass(v.data.major, false, true) }
 
 func (v *Divergence[T]) pass(side Side, products, measure bool) float64 {
+	if v.data.bands != nil {
+		return v.passBands(side, products, measure)
+	}
 	v.side, v.products, v.measure = side, products, measure
 	loss := v.source.run()
 	if v.plainKL {
@@ -107,6 +121,11 @@ func (v *Divergence[T]) partsFor(count int) (num, den []kernels.Mat[T]) {
 // Step calls update on each block of the side that was last prepared, to change
 // it, with its columns of the numerator and denominator, which it may overwrite.
 func (v *Divergence[T]) Step(side Side, update func(block Block[T], num, den kernels.Mat[T])) {
+	if v.data.bands != nil && side == W {
+		v.band.Step(W, update)
+		v.Edit(W, nil)
+		return
+	}
 	v.update = update
 	v.Edit(side, v.stepTask)
 }

@@ -120,6 +120,7 @@ func NewGrammer[T kernels.Float](f *Factors[T], of func(Block[T]) kernels.Mat[T]
 func (g *Grammer[T]) Into(q kernels.Mat[T], side Side) {
 	g.factors.Each(side, g.task)
 	g.factors.SumInto(q, g.parts[:g.factors.plans[side].chunks()], 0, 0)
+	g.factors.sumMatAcross(side, q)
 }
 
 // padded returns the rank, rounded up to whole vectors.
@@ -140,6 +141,7 @@ func (f *Factors[T]) Edit(side Side, visit func(Block[T]) float64) float64 {
 	f.edits[side]++
 	if f.gramParts != nil {
 		f.Pool.Run(f.gramChunks(), f.sumTask)
+		f.sumMatAcross(side, f.Gram[side])
 	}
 	return total
 }

@@ -112,7 +112,7 @@ func (d *Data[T]) list(count int64, pick func(v, weight T) (T, bool)) kernels.CS
 }
 
 // Missing returns the number of entries that were not observed.
-func (d *Data[T]) Missing() int64 { return int64(d.Len[W])*int64(d.Len[H]) - d.Count }
+func (d *Data[T]) Missing() int64 { return int64(d.Lines(W))*int64(d.Len[H]) - d.Count }
 
 // Arranged returns d in the form that makes passes cheapest, for [Systems] if
 // perLine is set and else for [Divergence]. Those take no other form.

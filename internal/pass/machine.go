@@ -36,7 +36,8 @@ func (s Side) String() string { return [2]string{"W", "H"}[s] }
 // A Machine is the kernels and the workers that a fit runs on.
 type Machine[T kernels.Float] struct {
 	*kernels.Set[T]
-	Pool *parallel.Pool
+	Pool  *parallel.Pool
+	Share *Share // nil unless several processes run the fit
 }
 
 // As returns m for another precision.
@@ -45,7 +46,7 @@ func As[S, T kernels.Float](m Machine[T]) Machine[S] {
 	if err != nil {
 		panic(err) // every back end has both precisions
 	}
-	return Machine[S]{set, m.Pool}
+	return Machine[S]{set, m.Pool, m.Share}
 }
 
 var fastest = kernels.Available()[len(kernels.Available())-1]

@@ -39,6 +39,8 @@ func (m *Moments[T]) Of(side Side) (sums, squares []float64) {
 				sums[k], squares[k] = sums[k]+part[k], squares[k]+part[f.Rank+k]
 			}
 		}
+		f.SumAcross(side, sums)
+		f.SumAcross(side, squares)
 		m.edits[side] = f.edits[side]
 	}
 	return sums, squares

@@ -24,15 +24,18 @@ const (
 
 	// factorBytes is the part of a factor that one block covers.
 	factorBytes = 64 << 10
+
+	// maxBlock is the most lines in any block.
+	maxBlock = 512
 )
 
 // ownedPlan cuts a side for a pass in which each chunk owns its output.
 // lineCost is the work for a line, apart from its share of a product with V.
 func (d *Data[T]) ownedPlan(side Side, rank int, lineCost float64) plan {
 	lines := d.Len[side]
-	block := min(max(factorBytes/(rank*Size[T]())/64*64, 128), 512)
+	block := min(max(factorBytes/(rank*Size[T]())/64*64, 128), maxBlock)
 	costBefore := func(i int) float64 { return float64(i) * (lineCost + d.Cost(rank)/float64(lines)) }
-	if d.isSparse {
+	if d.isSparse && d.bands == nil {
 		ptr := d.sparse[side].Ptr
 		costBefore = func(i int) float64 { return float64(i)*lineCost + float64(ptr[i]-ptr[0])*gatherCost(rank) }
 	}
@@ -42,7 +45,11 @@ func (d *Data[T]) ownedPlan(side Side, rank int, lineCost float64) plan {
 
 // ownedPlans cuts both sides.
 func (d *Data[T]) ownedPlans(rank int, lineCost float64) [2]plan {
-	return [2]plan{d.ownedPlan(W, rank, lineCost), d.ownedPlan(H, rank, lineCost)}
+	plans := [2]plan{d.ownedPlan(W, rank, lineCost), d.ownedPlan(H, rank, lineCost)}
+	if d.bands != nil { // scratch must hold the blocks of any band
+		plans[W].block = maxBlock
+	}
+	return plans
 }
 
 // fewChunks returns a count of chunks that grows as the root of the cost. Each
@@ -55,7 +62,7 @@ func fewChunks(cost float64) int {
 func (d *Data[T]) streamPlans(rank int) (plans [2]plan, ok bool) {
 	long := d.Longer()
 	lines, lineBytes := d.Len[long], d.Len[long.Other()]*Size[T]()
-	if d.isSparse || lineBytes > partBytes/rank {
+	if d.isSparse || d.bands != nil || lineBytes > partBytes/rank {
 		return plans, false
 	}
 	block := streamBytes / lineBytes
@@ -65,7 +72,7 @@ func (d *Data[T]) streamPlans(rank int) (plans [2]plan, ok bool) {
 	if long != d.major {
 		block *= 2
 	}
-	block = min(max(block/32*32, 32), 512)
+	block = min(max(block/32*32, 32), maxBlock)
 	limit := min(lines/max(4*rank, 32), max(partsBytes/(rank*lineBytes), 4*lines/d.Len[long.Other()]))
 	chunks := min(fewChunks(2*d.Cost(rank)), parallel.Chunks(math.Inf(1), max(limit, 2)))
 	plans[long] = newPlan(lines, chunks, block, evenCost)
@@ -78,5 +85,5 @@ func (d *Data[T]) streamPlans(rank int) (plans [2]plan, ok bool) {
 
 // elementPlan cuts a side for entrywise work on its factor.
 func elementPlan(lines, rank int) plan {
-	return newPlan(lines, parallel.Chunks(40*float64(lines)*float64(rank), lines/64), 512, evenCost)
+	return newPlan(lines, parallel.Chunks(40*float64(lines)*float64(rank), lines/64), maxBlock, evenCost)
 }

@@ -13,6 +13,7 @@ import (
 type Products[T kernels.Float] struct {
 	*Factors[T]
 	data *Data[T]
+	band *Products[T] // over the last of any [Bands]
 
 	// parts are partial sums of side summed's B, and hold for the other factor
 	// as it was after partsEdit edits. Without them each block forms its own.
@@ -38,16 +39,27 @@ func NewProducts[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T])
 }
 
 func newProducts[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T], byLine bool) *Products[T] {
-	rank := x[W].Rows
-	plans, streams := d.streamPlans(rank)
-	if !streams {
+	plans, streams := d.productPlans(x[W].Rows)
+	return productsOn(newFactors(m, x, plans, true, byLine), d, streams)
+}
+
+func (d *Data[T]) productPlans(rank int) (plans [2]plan, streams bool) {
+	if plans, streams = d.streamPlans(rank); !streams {
 		plans = d.ownedPlans(rank, 6*float64(rank*(rank+4)))
 	}
-	p := &Products[T]{Factors: newFactors(m, x, plans, true, byLine), data: d, summed: d.Longer().Other(), onePass: streams}
+	return plans, streams
+}
+
+func productsOn[T kernels.Float](f *Factors[T], d *Data[T], streams bool) *Products[T] {
+	m, rank, plans := f.Machine, f.Rank, f.plans
+	p := &Products[T]{Factors: f, data: d, summed: d.Longer().Other(), onePass: streams}
 	p.tileSize[d.major], p.tileSize[d.major.Other()] = 64, 512
 	if streams {
 		p.tileSize[d.Longer()], p.tileSize[p.summed] = plans[d.Longer()].block, d.Len[p.summed]
 		p.parts = newMats[T](plans[d.Longer()].chunks(), rank, d.Len[p.summed])
+	}
+	if d.bands != nil {
+		p.parts, p.summed = newMats[T](1, rank, d.Len[H]), H
 	}
 	p.products = m.NewScratch(rank, p.BlockLines())
 	if d.isSparse {
@@ -62,6 +74,10 @@ func newProducts[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T],
 // Step calls update on each block of a factor, to change it, with its columns
 // of B, which it may only read. Q is Gram[side.Other()].
 func (p *Products[T]) Step(side Side, update func(block Block[T], b kernels.Mat[T])) {
+	if p.data.bands != nil && side == W {
+		p.visitBands(update, true)
+		return
+	}
 	p.prepare(side)
 	p.update = update
 	p.cross = p.Edit(side, p.stepTask)
@@ -73,6 +89,10 @@ func (p *Products[T]) Step(side Side, update func(block Block[T], b kernels.Mat[
 
 // View is [Products.Step] for a visit that leaves the factor alone. It may be nil.
 func (p *Products[T]) View(side Side, visit func(block Block[T], b kernels.Mat[T])) {
+	if p.data.bands != nil && side == W {
+		p.visitBands(visit, false)
+		return
+	}
 	p.prepare(side)
 	p.update = visit
 	p.cross = p.Each(side, p.viewTask)
@@ -97,6 +117,11 @@ func (p *Products[T]) streams(side Side) bool { return p.parts != nil && side !=
 // prepare brings the partial sums up to date, if side needs them.
 func (p *Products[T]) prepare(side Side) {
 	if other := side.Other(); p.streams(other) && p.partsEdit != p.edits[other] {
+		if p.data.bands != nil {
+			p.eachBand(p.absorbBand)
+			p.completeB()
+			return
+		}
 		p.Each(other, p.absorbTask)
 		p.partsEdit = p.edits[other]
 	}

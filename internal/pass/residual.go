@@ -8,6 +8,9 @@ import (
 // f as accurately as can be had: entry by entry, or for a sparse V whose zeros
 // are too many to visit, from sums in float64.
 func Residual[T kernels.Float](f *Factors[T], d *Data[T]) func() float64 {
+	if d.bands != nil {
+		return func() float64 { return squaredErrorOfBands(f.Machine, d, f.X) }
+	}
 	if d.isSparse && !d.absentMissing {
 		return newSparseResidual(f, d).loss
 	}

@@ -66,12 +66,19 @@ func Parse(file []byte) (*Array, error) {
 }
 
 func (a *Array) fill(data []byte, size float64) (*Array, error) {
-	if size != float64(len(data)) {
-		return nil, fault.Invalid("the header announces shape %v of type %s, which takes %.0f bytes, but %d follow it",
-			a.Shape, a.Type, size, len(data))
+	if err := a.checkSize(size, int64(len(data))); err != nil {
+		return nil, err
 	}
 	a.Data = data
 	return a, nil
+}
+
+func (a *Array) checkSize(size float64, found int64) error {
+	if size != float64(found) {
+		return fault.Invalid("the header announces shape %v of type %s, which takes %.0f bytes, but %d follow it",
+			a.Shape, a.Type, size, found)
+	}
+	return nil
 }
 
 // The header is a Python dictionary. Python 2 wrote sizes as "2L".

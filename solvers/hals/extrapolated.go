@@ -42,6 +42,9 @@ type extrapolated[T kernels.Float] struct {
 // the objective at which nothing is left for a dead component to fit.
 func NewExtrapolated[T kernels.Float](p *solvers.Problem[T], exact float64) solvers.Keeper {
 	e := &extrapolated[T]{first: p.Data.Longer(), sweeps: [2]int{1, 1}, b: 0.5, ceiling: 1, good: 1, objective: math.Inf(1)}
+	if p.Data.Streamed() {
+		e.first = pass.W
+	}
 	e.Alternation = alternate(p, &e.sweeps)
 	e.Best, e.reviver = solvers.NewBest(p, e.Factors), newReviver(e.Alternation, exact)
 	for _, side := range pass.Sides {
@@ -62,7 +65,7 @@ func sweepsFor[T kernels.Float](p *solvers.Problem[T], side pass.Side) int {
 	if !p.Data.Complete() || p.Frozen[side.Other()].All {
 		return 4
 	}
-	ratio := 2 * p.Data.Cost(rank) / (float64(p.Data.Len[side]) * float64(rank*(rank+6)))
+	ratio := 2 * p.Data.Cost(rank) / (float64(p.Data.Lines(side)) * float64(rank*(rank+6)))
 	return min(rank, int(min(max(math.Round(1.5*math.Sqrt(ratio)), 3), 12)))
 }
 

@@ -47,7 +47,7 @@ func (r *reviver[T]) look(side pass.Side, objective float64) {
 			r.deadFor[k] = 0
 		}
 		if r.deadFor[k] > patience && objective > r.exact {
-			line := int(r.lines.Uint64() % uint64(a.X[side].Cols))
+			line := int(r.lines.Uint64()%uint64(a.Problem.Data.Lines(side))) - a.FirstLine(side)
 			r.due = append(r.due, revival[T]{k, line, T(math.Sqrt(a.Problem.Data.Max))})
 		}
 	}

@@ -50,17 +50,39 @@ func (a *alternation[T]) Step() float64 {
 	if len(a.sides) == 0 {
 		return a.Loss() + a.charges.Value()
 	}
+	if a.problem.Data.Streamed() {
+		return a.stepInOnePass()
+	}
 	for i, side := range a.sides {
 		if i > 0 || !a.prepared {
 			a.Prepare(side, false)
 		}
-		if a.charges.Prepare(side); a.before != nil {
-			a.before(side)
-		}
+		a.ready(side)
 		a.Divergence.Step(side, a.update)
 	}
 	a.prepared = true
 	return a.Prepare(a.sides[0], true) + a.charges.Value() + a.pastValue()
+}
+
+// stepInOnePass runs half an iteration ahead, so that the pass that updates W
+// also yields the loss and H's next update.
+func (a *alternation[T]) stepInOnePass() float64 {
+	if !a.prepared {
+		a.ready(pass.W)
+		a.StepAndPrepare(a.update)
+		a.prepared = true
+	}
+	a.ready(pass.H)
+	a.Divergence.Step(pass.H, a.update)
+	a.ready(pass.W)
+	return a.StepAndPrepare(a.update) + a.charges.Value()
+}
+
+// ready precedes the updates of a side.
+func (a *alternation[T]) ready(side pass.Side) {
+	if a.charges.Prepare(side); a.before != nil {
+		a.before(side)
+	}
 }
 
 // finishRatio completes the two parts of the gradient, and raises them to the exponent.

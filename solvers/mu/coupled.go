@@ -64,7 +64,7 @@ func (c *coupling[T]) prepare(side pass.Side) {
 	}
 	sums, _ := c.moments.Of(side)
 	for k, sum := range sums {
-		c.mean[k] = T(sum / float64(c.X[side].Cols))
+		c.mean[k] = T(sum / float64(c.problem.Data.Lines(side)))
 	}
 	c.gram.Into(c.q, side.Other())
 	// Only the shape of Q matters, so it is scaled to keep its products in range.

@@ -83,8 +83,9 @@ func (m *Momentum[T]) Step() float64 {
 // has also set the empty lines to zero for good.
 func (m *Momentum[T]) setFloors(side pass.Side) {
 	x := m.X[side]
+	lines := m.TotalAcross(side, float64(x.Cols))
 	for k := range x.Rows {
-		if mean := m.Summarize(x.Row(k)).Sum / float64(x.Cols); mean > float64(pass.Tiny[T]()) {
+		if mean := m.TotalAcross(side, m.Summarize(x.Row(k)).Sum) / lines; mean > float64(pass.Tiny[T]()) {
 			m.componentFloors[side][k] = T(floorShare * mean)
 			m.Axpy(m.lineFloors[side], T(1/mean/float64(x.Rows)), x.Row(k))
 		}

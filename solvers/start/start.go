@@ -27,7 +27,8 @@ func eachLine[T kernels.Float](m pass.Machine[T], x kernels.Mat[T], side pass.Si
 		random := rand.New(&source)
 		for line := lo; line < hi; line++ {
 			// Large odd multipliers put neighbouring lines far apart in the generator's state.
-			source.Seed(first+uint64(line)*0x9e3779b97f4a7c15, second^uint64(line)*0xbf58476d1ce4e5b9)
+			place := uint64(m.FirstLine(side) + line)
+			source.Seed(first+place*0x9e3779b97f4a7c15, second^place*0xbf58476d1ce4e5b9)
 			draw(random, line)
 		}
 	})
@@ -62,12 +63,23 @@ func Random[T kernels.Float](m pass.Machine[T], d *pass.Data[T], rank int, key K
 // parts, whichever is larger, with equal lengths on both sides.
 func NNDSVD[T kernels.Float](m pass.Machine[T], t svd.Triplets[T]) [2]kernels.Mat[T] {
 	x := t.Vectors
-	m.Pool.For(len(t.Values), 40*float64(x[pass.W].Cols+x[pass.H].Cols), func(_, lo, hi int) {
+	var sums [2][]float64 // by side: of v² and of v|v|, for each triplet
+	for _, side := range pass.Sides {
+		sums[side] = make([]float64, 2*len(t.Values))
+		m.Pool.For(len(t.Values), 20*float64(x[side].Cols), func(_, lo, hi int) {
+			for k := lo; k < hi; k++ {
+				sums[side][2*k], sums[side][2*k+1] = signedSquares(x[side].Row(k))
+			}
+		})
+		m.SumAcross(side, sums[side])
+	}
+	m.Pool.For(len(t.Values), 20*float64(x[pass.W].Cols+x[pass.H].Cols), func(_, lo, hi int) {
 		for k := lo; k < hi; k++ {
 			rows := [2][]T{x[pass.W].Row(k), x[pass.H].Row(k)}
 			var positive, negative [2]float64
-			for side, row := range rows {
-				positive[side], negative[side] = partLengths(row)
+			for side := range rows {
+				all, signed := sums[side][2*k], sums[side][2*k+1]
+				positive[side], negative[side] = math.Sqrt(max(all+signed, 0)/2), math.Sqrt(max(all-signed, 0)/2)
 			}
 			sign, lengths := 1.0, positive
 			if negative[0]*negative[1] > positive[0]*positive[1] {
@@ -87,13 +99,12 @@ func NNDSVD[T kernels.Float](m pass.Machine[T], t svd.Triplets[T]) [2]kernels.Ma
 	return x
 }
 
-// partLengths returns the lengths of the positive and negative parts of x.
-func partLengths[T kernels.Float](x []T) (positive, negative float64) {
-	var all, signed float64
+// signedSquares returns the sums of v² and of v|v| over x.
+func signedSquares[T kernels.Float](x []T) (all, signed float64) {
 	for _, v := range x {
 		all, signed = all+float64(v)*float64(v), signed+float64(v)*math.Abs(float64(v))
 	}
-	return math.Sqrt(max(all+signed, 0) / 2), math.Sqrt(max(all-signed, 0) / 2)
+	return all, signed
 }
 
 // Abs turns triplets into factors with product Σ s|u||v|', in place (Qiao 2014).

@@ -33,10 +33,10 @@ type Effort struct {
 func Leading[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data[T], count int, effort Effort, seed uint64) (Triplets[T], error) {
 	long := d.Longer()
 	short := long.Other()
-	size := min(count+effort.Extra, d.Len[short])
+	size := min(count+effort.Extra, d.Lines(short))
 	var x [2]kernels.Mat[T]
-	x[long], x[short] = kernels.NewMat[T](size, d.Len[long]), kernels.NewMat[T](size, d.Len[short])
-	if size == d.Len[short] { // the whole space
+	x[long], x[short] = kernels.NewMat[T](size, d.Len[long]), kernels.NewMat[T](size, d.Lines(short))
+	if size == d.Lines(short) { // the whole space
 		effort.Rounds = 0
 		for k := range size {
 			x[short].Row(k)[k] = 1
@@ -44,6 +44,7 @@ func Leading[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Da
 	} else {
 		probe(x[short], seed)
 	}
+	x[short] = x[short].ColRange(m.FirstLine(short), m.FirstLine(short)+d.Len[short])
 
 	p := pass.NewProducts(m, d, x)
 	basis := newBasis(p.Factors, short)

@@ -25,30 +25,30 @@ type header struct {
 	mirror     float64 // entry (j, i) is this times entry (i, j); 0 if no symmetry
 	rows, cols int
 	entries    int
-	lines      int // taken by the header
+	lines      int  // taken by the header
+	streamed   bool // the entries will not be held in memory
 }
 
-// readHeader reads up to the first entry, in a text of at most maxBytes.
-func readHeader(r *bufio.Reader, maxBytes float64) (*header, error) {
-	h := &header{}
+// read reads up to the first entry, in a text of at most maxBytes.
+func (h *header) read(r *bufio.Reader, maxBytes float64) error {
 	for sawBanner := false; ; {
 		line, err := r.ReadSlice('\n')
 		if err == bufio.ErrBufferFull {
-			return nil, fault.Invalid("line %d is longer than %d bytes", h.lines+1, maxHeaderLine)
+			return fault.Invalid("line %d is longer than %d bytes", h.lines+1, maxHeaderLine)
 		}
 		if err != nil && (err != io.EOF || len(line) == 0) {
-			return nil, fault.Invalid("the Matrix Market header ends before the line of sizes: %w", err)
+			return fault.Invalid("the Matrix Market header ends before the line of sizes: %w", err)
 		}
 		h.lines++
 		switch words := strings.Fields(strings.ToLower(string(line))); {
 		case len(words) == 0:
 		case !sawBanner:
 			if err := h.parseBanner(words); err != nil {
-				return nil, err
+				return err
 			}
 			sawBanner = true
 		case words[0][0] != '%':
-			return h, h.parseSizes(words, maxBytes)
+			return h.parseSizes(words, maxBytes)
 		}
 	}
 }
@@ -103,6 +103,9 @@ func (h *header) parseSizes(words []string, maxBytes float64) error {
 		return fault.Invalid("line %d announces %.0f entries, but the file has room for at most %.0f", h.lines, entries, maxBytes/float64(shortest))
 	}
 	h.rows, h.cols, h.entries = int(rows), int(cols), int(entries)
+	if h.streamed {
+		bytes = 12 * rows
+	}
 	if err := memory.Check(bytes, "a %d x %d matrix with %.0f entries", h.rows, h.cols, entries); err != nil {
 		return err
 	}

@@ -21,24 +21,33 @@ const blockBytes = 128 << 10
 // coordinates, a *matrix.Dense from an array.
 func Read(text io.Reader, maxBytes float64) (mat.Matrix, error) {
 	r := bufio.NewReaderSize(text, maxHeaderLine)
-	h, err := readHeader(r, maxBytes)
-	if err != nil {
+	h := &header{}
+	if err := h.read(r, maxBytes); err != nil {
 		return nil, err
 	}
 	p := &pipeline{header: h, r: r, line: h.lines}
+	var all entries
 	room := h.entries
 	if h.coordinate {
 		room *= 1 + int(h.mirror*h.mirror)
-		p.all.row, p.all.col = memory.Make[int32](room)[:0], memory.Make[int32](room)[:0]
+		all.row, all.col = memory.Make[int32](room)[:0], memory.Make[int32](room)[:0]
 	}
-	p.all.values = memory.Make[float64](room)[:0]
-	if p.run(); p.err != nil {
-		return nil, p.err
+	all.values = memory.Make[float64](room)[:0]
+	p.take = func(e *entries) {
+		all.row, all.col = append(all.row, e.row...), append(all.col, e.col...)
+		all.values = append(all.values, e.values...)
 	}
-	if len(p.all.values) < h.entries {
-		return nil, fault.Invalid("line %d announces %d entries, but the file ends after %d", h.lines, h.entries, len(p.all.values))
+	if err := p.readAll(); err != nil {
+		return nil, err
 	}
-	return p.all.matrix(h)
+	return all.matrix(h)
+}
+
+func (p *pipeline) readAll() error {
+	if p.run(); p.err == nil && p.taken < p.entries {
+		return fault.Invalid("line %d announces %d entries, but the file ends after %d", p.lines, p.entries, p.taken)
+	}
+	return p.err
 }
 
 // A pipeline reads blocks of lines on one core, which may have to inflate them.
@@ -49,9 +58,10 @@ type pipeline struct {
 	partial []byte // the line at which the last block was cut
 	failed  atomic.Bool
 
-	all  entries
-	line int // lines added
-	err  error
+	take  func(*entries)
+	taken int
+	line  int // lines added
+	err   error
 }
 
 type block struct {
@@ -91,11 +101,11 @@ func (p *pipeline) add(e *entries, badLine []byte, readErr error) error {
 		return fault.Invalid("after line %d: %w", p.line, readErr)
 	case badLine != nil:
 		return fault.Invalid("line %d is %.60q, want %s", p.line+1, bytes.TrimSpace(badLine), p.wantedEntry())
-	case len(p.all.values)+len(e.values) > p.entries:
+	case p.taken+len(e.values) > p.entries:
 		return fault.Invalid("line %d announces %d entries, but the file holds more", p.lines, p.entries)
 	}
-	p.all.row, p.all.col = append(p.all.row, e.row...), append(p.all.col, e.col...)
-	p.all.values = append(p.all.values, e.values...)
+	p.taken += len(e.values)
+	p.take(e)
 	return nil
 }
 
