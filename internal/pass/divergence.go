@@ -62,7 +62,7 @@ func divergenceOn[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Div
 
 func newDivergence[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Divergence[T] {
 	v := &Divergence[T]{Factors: f, data: d, beta: beta, floor: Tiny[T]()}
-	if beta < 2 { // the least M at which no V∘M^(β-2) overflows
+	if beta != 2 { // the least M at which neither V/M nor V∘M^(β-2) overflows
 		v.floor = max(v.floor, T(math.Pow(d.Max*256*float64(Tiny[T]()), 1/max(2-beta, 1))))
 	}
 	v.plainKL = beta == 1 && (d.Complete() || d.isSparse && d.hasHoles())

@@ -37,7 +37,15 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 	}
 	c := newCoupling(p, a.Divergence, beta)
 	m := Accelerate(p, a.Factors, a.Step)
-	m.noted, a.before = c.damping.note, c.prepare
+	a.before = c.prepare
+	m.noted = func(objective float64) {
+		// Under a penalty the full step can swing between two states for ever,
+		// so the first rise shortens it to the one that is sure to descend.
+		if beta < 2 && p.Penalty.Any() && c.damping.steps > 0 && objective > c.damping.objective {
+			a.exponent, a.underL2 = T(solvers.DescentExponent(beta)), T(1/(3-beta))
+		}
+		c.damping.note(objective)
+	}
 	if c.possible() {
 		m.most = coupledMomentum
 	}
