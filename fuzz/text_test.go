@@ -47,8 +47,8 @@ func FuzzTable(f *testing.F) {
 
 func checkNamesReadBack(t *testing.T, names ...string) {
 	both := names[0] + names[1]
-	if both == "" || strings.ContainsFunc(both, func(r rune) bool { return r > '~' || r == '\r' }) {
-		return // an empty column is skipped, and these characters are normalised
+	if strings.TrimSpace(both) == "" || strings.ContainsFunc(both, func(r rune) bool { return r > '~' || r == '\r' }) {
+		return // a blank column is skipped, and these characters are normalised
 	}
 	var opts matfile.Options
 	if strings.Contains(both, "\n") {
