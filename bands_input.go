@@ -50,7 +50,11 @@ func (b *bandedJob[T]) divide() error {
 	}
 	size := b.sizeBefore(end) - b.sizeBefore(lo)
 	if b.banding.OutOfCore {
-		size = min(size, max(bandEntries, 2*float64(cols)*float64(b.rank)))
+		usual := bandEntries
+		if b.source.Offsets() != nil { // such a band is transposed, which is faster in cache
+			usual /= 8
+		}
+		size = min(size, max(usual, 2*float64(cols)*float64(b.rank)))
 	}
 	for b.bounds = []int{lo}; lo < end; b.bounds = append(b.bounds, lo) {
 		limit := b.sizeBefore(lo) + size
