@@ -42,6 +42,9 @@ func (j *job[T]) finish(p *solvers.Problem[T], result solvers.Result) (*Model, e
 	if !isFinite(model.Report.Objective) {
 		return nil, errorf(ErrRange, "the loss %v of this V is too large for a 64-bit number: divide V by a constant", j.Loss)
 	}
+	for i, point := range model.Report.Trace { // an early point may overflow, and JSON has no infinity
+		model.Report.Trace[i].Objective = min(point.Objective, math.MaxFloat64)
+	}
 	return model, nil
 }
 
