@@ -39,6 +39,9 @@ func (j *job[T]) finish(p *solvers.Problem[T], result solvers.Result) (*Model, e
 			return nil, j.overflow()
 		}
 	}
+	if j.units.root > 0 && !isFinite(max(mat.Max(model.W), mat.Max(model.H))) {
+		return nil, j.overflow()
+	}
 	if !isFinite(model.Report.Objective) {
 		return nil, errorf(ErrRange, "the loss %v of this V is too large for a 64-bit number: divide V by a constant", j.Loss)
 	}

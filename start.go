@@ -40,9 +40,13 @@ func (j *job[T]) start(ctx context.Context, p *solvers.Problem[T], restart int) 
 			init, p.X = InitRandom, start.Random(p.Machine, j.data, j.rank, key)
 		}
 	}
+	fill := start.Level(j.data) / 100
+	if restart == 0 && j.W0 != nil && j.H0 != nil { // this may be a finished fit, which must not get worse
+		fill *= 1e-8
+	}
 	for _, side := range pass.Sides {
 		if j.Loss != Frobenius && j.data.Max > 0 && !j.frozen[side].All { // such a loss can be infinite where WH is zero
-			start.FillZeros(p.Machine, p.X[side], start.Level(j.data)/100)
+			start.FillZeros(p.Machine, p.X[side], fill)
 		}
 		j.frozen[side].Impose(p.X[side], 0)
 	}

@@ -23,6 +23,8 @@ func (f *fitCommand) inheritProblem(earlier *result, in *input, opts *nmf.Option
 		return fmt.Errorf("%w: the rank is %d, want %d as in %s", nmf.ErrOption, f.Rank.n, m.Rank(), f.Out)
 	case f.objectiveFlags != (objectiveFlags{}) && f.objectiveFlags != saved:
 		return fmt.Errorf("%w: found %s, want no such flags or %s as in %s", nmf.ErrOption, f.objectiveFlags.spell(), saved.spell(), f.Out)
+	case slices.ContainsFunc(earlier.source.Flags, takesManyFits):
+		return fmt.Errorf("%w: %s was made with --consensus or --robust, and cannot be resumed: fit again with --force", nmf.ErrOption, f.Out)
 	case command != "" && !slices.Equal(now.Flags, earlier.source.Flags):
 		list := func(flags []string) string { return cmp.Or(strings.Join(flags, " "), "none") }
 		return fmt.Errorf("%w: of the flags that shape the problem, this run has %s, and the one that made %s had %s", nmf.ErrOption, list(now.Flags), f.Out, list(earlier.source.Flags))
@@ -34,6 +36,10 @@ func (f *fitCommand) inheritProblem(earlier *result, in *input, opts *nmf.Option
 	m.Objective.Missing, m.Objective.Negatives = opts.Missing, opts.Negatives
 	in.inherit(m, likeV)
 	return nil
+}
+
+func takesManyFits(flag string) bool {
+	return strings.HasPrefix(flag, "--consensus") || strings.HasPrefix(flag, "--robust")
 }
 
 // resume also checks that the input holds the values that were fitted.
