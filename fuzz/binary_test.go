@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -14,8 +15,13 @@ import (
 
 const gzipMagic = "\x1f\x8b"
 
-// FuzzBinary reads .npy, SciPy's .npz, PGM and gzip.
+// FuzzBinary reads .npy, SciPy's .npz, PGM, gzip and .nmfs.
 func FuzzBinary(f *testing.F) {
+	rows, err := os.ReadFile("../testdata/rows-v1.nmfs")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(string(rows))
 	for _, seed := range []string{
 		array(">i2", "1, 2", "abcd"), array("<f2", "2, 1, 2", "abcdefgh"), array("<f8", "1L,", "abcdefgh"),
 		"P2 # c\n2 1 15\n0 15", "P5 1 1 65535\n\x01\x02", "II*\x00\x08\x00\x00\x00\x00\x00",

@@ -70,7 +70,10 @@ func (d *Data[T]) streamPlans(rank int) (plans [2]plan, ok bool) {
 		block /= 2
 	}
 	if long != d.major {
-		block *= 2
+		// Under a kilobyte from each row of storage, two passes are quicker.
+		if block = max(2*block, 1<<10/Size[T]()); block*lineBytes > 8*streamBytes {
+			return plans, false
+		}
 	}
 	block = min(max(block/32*32, 32), maxBlock)
 	limit := min(lines/max(4*rank, 32), max(partsBytes/(rank*lineBytes), 4*lines/d.Len[long.Other()]))
