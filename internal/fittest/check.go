@@ -53,7 +53,11 @@ func (c Config) CheckDescent(t T, v mat.Matrix, opts nmf.Options, model *nmf.Mod
 // CheckNoRise fails if a step raised the objective of a fit of v by more than rounding.
 func (c Config) CheckNoRise(t T, v mat.Matrix, opts nmf.Options, step string, before, after float64) {
 	t.Helper()
-	if after <= before*(1+roundings*c.Epsilon()) {
+	slack := roundings * c.Epsilon()
+	if c.Solver == nmf.ActiveSet || c.Solver == nmf.BlockPivoting { // a singular system is solved to half the digits
+		slack = math.Sqrt(c.Epsilon())
+	}
+	if after <= before*(1+slack) {
 		return
 	}
 	if v, weights := c.observed(v, opts); !(after-before <= before*roundings*c.Epsilon()+c.rounding(v, weights, c.Loss.Beta())) {
