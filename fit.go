@@ -32,6 +32,9 @@ type request struct {
 	rank  int
 	began time.Time
 
+	// continuing marks W0 and H0 as the result of an earlier fit.
+	continuing bool
+
 	// drafting allows a [draft]. Loading V clears it unless one would pay.
 	drafting bool
 

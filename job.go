@@ -129,7 +129,11 @@ func (j *job[T]) exact() float64 {
 	if j.Loss == Frobenius {
 		return j.data.ResidualNoise()
 	}
-	return pass.Epsilon[T]() * math.Pow(j.data.RMS(), j.Loss.Beta()) * math.Sqrt(j.data.Weight)
+	noise := pass.Epsilon[T]() * math.Pow(j.data.RMS(), j.Loss.Beta()) * math.Sqrt(j.data.Weight)
+	if j.Loss == KL { // the sums of V and of WH cancel, in float64
+		noise += 8 * pass.Epsilon[float64]() * j.data.Sum
+	}
+	return noise
 }
 
 // problem returns the problem without its start.

@@ -41,7 +41,7 @@ func (j *job[T]) start(ctx context.Context, p *solvers.Problem[T], restart int) 
 		}
 	}
 	fill := start.Level(j.data) / 100
-	if restart == 0 && j.W0 != nil && j.H0 != nil { // this may be a finished fit, which must not get worse
+	if restart == 0 && j.continuing { // its zeros were earned, and the fit must not get worse
 		fill *= 1e-8
 	}
 	for _, side := range pass.Sides {

@@ -74,7 +74,7 @@ func (m *Model) refit(ctx context.Context, v mat.Matrix, opts Options, rates *[2
 	if err := cmp.Or(m.Objective.impose(&opts), m.Objective.Structure.impose(&opts, rates == nil)); err != nil {
 		return nil, err
 	}
-	fitted, err := request{Options: opts, v: v, rank: m.Rank(), rates: rates}.best(ctx)
+	fitted, err := request{Options: opts, v: v, rank: m.Rank(), rates: rates, continuing: rates == nil}.best(ctx)
 	if fitted == nil {
 		return nil, err
 	}

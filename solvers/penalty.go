@@ -32,6 +32,7 @@ type Charges[T kernels.Float] struct {
 	data    *pass.Data[T]
 	moments *pass.Moments[T]
 	rates   []Rate
+	spread  [2]float64 // the most that a component's root mean square can be, over its mean
 
 	// L1 and L2 are the coefficients of each component on a line of mean weight,
 	// for the side that was last prepared.
@@ -43,6 +44,15 @@ func NewCharges[T kernels.Float](p *Problem[T], f *pass.Factors[T]) *Charges[T] 
 	c := &Charges[T]{Penalty: p.Penalty, data: p.Data, L1: make([]T, f.Rank), L2: make([]T, f.Rank)}
 	if c.Any() {
 		c.moments, c.rates = pass.NewMoments(f, p.Data.LineWeights), make([]Rate, f.Rank)
+		for side, weights := range p.Data.LineWeights {
+			least := 1.0
+			for _, weight := range weights {
+				if weight > 0 {
+					least = min(least, float64(weight))
+				}
+			}
+			c.spread[side] = math.Sqrt(float64(p.Data.Len[side]) / least)
+		}
 	}
 	return c
 }
@@ -56,6 +66,7 @@ func (c *Charges[T]) means(side pass.Side, k int) (mean, meanSquare float64) {
 
 // RatesOn returns the rates that stand for the penalty while only this side
 // changes. On a held factor they bound it from above, by |w| <= (|w|²/|w0| + |w0|)/2.
+// Where w0 is zero, the bound is by the sum of the entries of w instead.
 // The next call overwrites the result, which is nil if there is no penalty.
 func (c *Charges[T]) RatesOn(side pass.Side) []Rate {
 	if c.Hold == 0 {
@@ -73,6 +84,8 @@ func (c *Charges[T]) RatesOn(side pass.Side) []Rate {
 		c.rates[k] = Rate{L2: rate.L2 * meanSquare / c.Hold / c.Hold}
 		if _, own := c.means(side, k); own > 0 {
 			c.rates[k].L2 += rate.L1 * mean / c.Hold / math.Sqrt(own)
+		} else {
+			c.rates[k].L1 = rate.L1 * mean / c.Hold * c.spread[side]
 		}
 	}
 	return c.rates

@@ -22,7 +22,11 @@ func (c Config) Check(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	v, weights := c.observed(v, opts)
 	report := model.Report
 	want := reference.WeightedLoss(v, model.W, model.H, weights, c.Loss.Beta())
-	if !(report.Loss >= 0 && math.Abs(report.Loss-want) <= c.ByPrecision(1e-4, 1e-9)*want+c.rounding(v, weights, c.Loss.Beta())) {
+	spill := 1.0 // a sparse V's loss comes from sums over all of WH, gaps included
+	if size := powerSum(v, weights, 2); c.IsSparse() && size > 0 {
+		spill += powerSum(reference.Product(model.W, model.H), nil, 2) / size
+	}
+	if !(report.Loss >= 0 && math.Abs(report.Loss-want) <= c.ByPrecision(1e-4, 1e-9)*want+spill*c.rounding(v, weights, c.Loss.Beta())) {
 		t.Fatalf("the reported loss is %.12g, want the factors' %.12g", report.Loss, want)
 	}
 	// Sparse PCA has an objective of its own; the others add to the loss.
@@ -33,7 +37,7 @@ func (c Config) Check(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	if size := powerSum(v, weights, 2); size > 0 {
 		squared = 2 * reference.WeightedLoss(v, model.W, model.H, weights, 2) / size
 	}
-	if got := report.RelativeError; !(math.Abs(got*got-squared) <= c.ByPrecision(1e-4, 1e-9)*squared+roundings*c.Epsilon()) {
+	if got := report.RelativeError; !(math.Abs(got*got-squared) <= c.ByPrecision(1e-4, 1e-9)*squared+spill*roundings*c.Epsilon()) {
 		t.Fatalf("the reported relative error is %.12g, want the factors' %.12g", got, math.Sqrt(squared))
 	}
 	if len(report.Trace) != report.Iterations {
