@@ -23,9 +23,10 @@ need_peers() {
 }
 
 # test_numerics FLAG... runs the short tests of the packages whose results depend
-# on the back end, without the data sets and the peers.
+# on the back end, without the data sets and the peers. Tests that need large
+# matrices only to watch memory or files would take minutes under emulation.
 test_numerics() {
-	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./internal/conformance ./fuzz/...
+	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off -skip 'Bands|OutOfCore|TestMemory|OnlineNears|AllocateNothing' "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./internal/conformance ./fuzz/{kernels,solvers}
 }
 
 # copy_repository DIR makes a git repository of the tracked files as they are now.
