@@ -35,6 +35,12 @@ func FuzzFit(f *testing.F) {
 				t.Logf("%#v", j)
 			}
 		}()
+		// Frozen entries that do not suit V can drive the free ones beside them past any bound.
+		if j.opts.FrozenW != nil {
+			if _, err := j.config.Try(j.v, j.rank, j.opts); errors.Is(err, nmf.ErrRange) {
+				t.Skip(err)
+			}
+		}
 		j.check(t)
 	})
 }
