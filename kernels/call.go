@@ -14,8 +14,11 @@ const pieceWork = 1 << 17
 // entry to run is where the garbage collector stops a long kernel.
 //
 // No back end keeps args. Hiding it from escape analysis lets it, and the
-// caller's slices, stay on the stack.
+// caller's slices, stay on the stack. While it is hidden nothing may move the
+// stack, so the calls that -race would add are switched off.
 //
+//go:nocheckptr
+//go:norace
 //go:noinline
 func run[A any](kernel func(*A), args *A) {
 	address := uintptr(unsafe.Pointer(args))

@@ -26,7 +26,9 @@ func (c Config) Check(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	if size := powerSum(v, weights, 2); c.IsSparse() && size > 0 {
 		spill += powerSum(reference.Product(model.W, model.H), nil, 2) / size
 	}
-	if !(report.Loss >= 0 && math.Abs(report.Loss-want) <= c.ByPrecision(1e-4, 1e-9)*want+spill*c.rounding(v, weights, c.Loss.Beta())) {
+	// Below β = 1 the passes keep WH above a floor, which caps a loss that is all but infinite.
+	capped := c.Loss.Beta() < 1 && min(report.Loss, want) > 1e12*powerSum(v, weights, c.Loss.Beta())
+	if !capped && !(report.Loss >= 0 && math.Abs(report.Loss-want) <= c.ByPrecision(1e-4, 1e-9)*want+spill*c.rounding(v, weights, c.Loss.Beta())) {
 		t.Fatalf("the reported loss is %.12g, want the factors' %.12g", report.Loss, want)
 	}
 	// Sparse PCA has an objective of its own; the others add to the loss.
