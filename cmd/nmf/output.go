@@ -7,10 +7,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -37,7 +35,7 @@ type outputFlags struct {
 // prepare fails now, before any long work, if the result could not be saved.
 // It takes the names of any files beyond those of a model.
 func (f *outputFlags) prepare(others ...string) error {
-	signal.Ignore(syscall.SIGPIPE) // a reader that leaves early, as head does, must not cost the result
+	ignoreClosedPipes() // a reader that leaves early, as head does, must not cost the result
 	if f.Out == "" {
 		return fmt.Errorf("%w: --out is empty, want a directory", nmf.ErrOption)
 	}

@@ -10,6 +10,10 @@ const (
 	keptShare = 0.2 // of an entry, at least, after a step
 	sweeps    = 3
 
+	// mostRatio bounds ρ, smoothly and leaving 1 at 1. An entry near zero can have
+	// a vast ratio, which here would multiply its whole line.
+	mostRatio = 32
+
 	// coupledMomentum caps the momentum: coupled steps are long already.
 	coupledMomentum = 0.65
 )
@@ -104,6 +108,8 @@ func (c *coupling[T]) apply(block pass.Block[T], num, den kernels.Mat[T]) (_, _ 
 	x, b := block.X, c.scratch.Get(block.Worker, c.Rank, block.X.Cols)
 	c.Mul(b, c.q, x, kernels.Store)
 	for k := range c.Rank {
+		c.Scale(den.Row(k), 1-1.0/mostRatio)
+		c.Axpy(den.Row(k), 1.0/mostRatio, num.Row(k))
 		c.Axpy(num.Row(k), -T(keptShare), den.Row(k))
 		c.MulRatio(b.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
 		copy(num.Row(k), x.Row(k))

@@ -105,7 +105,8 @@ func (m *Momentum[T]) Apply(block pass.Block[T], num, den kernels.Mat[T]) {
 	m.Save(block)
 	side, previous := block.Side, block.Of(m.previous[block.Side])
 	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
+	eps := pass.Tiny[T]() * (1 << 26) // leaves room for the ratio of a coupled step
 	for k, floor := range m.componentFloors[side] {
-		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, pass.Tiny[T](), T(min(m.pace.Momentum, m.most)))
+		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, eps, T(min(m.pace.Momentum, m.most)))
 	}
 }
