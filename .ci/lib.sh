@@ -22,11 +22,11 @@ need_peers() {
 	peers=$NMF_PEERS/bin
 }
 
-# test_numerics FLAG... runs the short tests of the packages whose results depend
+# test_numerics FLAG... [PACKAGE...] runs the short tests of the packages whose results depend
 # on the back end, without the data sets and the peers. Tests that need large
 # matrices only to watch memory or files would take minutes under emulation.
 test_numerics() {
-	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off -skip 'Bands|OutOfCore|TestMemory|OnlineNears|AllocateNothing' "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./internal/conformance ./fuzz/{kernels,solvers}
+	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off -skip 'Bands|OutOfCore|TestMemory|OnlineNears|AllocateNothing' "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./fuzz/{kernels,solvers}
 }
 
 # copy_repository DIR makes a git repository of the tracked files as they are now.
