@@ -25,7 +25,7 @@ func metered[T Float](s Set[T], report func(work int)) *Set[T] {
 	t.DotColumns, t.SweepOne = t.Mul, func(p *abi.SweepOne[T]) { report((p.End - p.First) * vectors(len(p.X))) }
 	t.Transpose = func(p *abi.Transpose[T]) { report(p.Rows * p.Cols) }
 	t.SparseMul = func(p *abi.Sparse[T]) { report((len(p.Ptr) + len(p.Index)) * vectors(p.Width)) }
-	t.SampledMul = t.SparseMul
+	t.SparseMulAT, t.SampledMul = t.SparseMul, t.SparseMul
 	t.Sweep = func(p *abi.Sweep[T]) { report(p.Sweeps * len(p.Groups) * abi.GroupSize * p.Rank * vectors(p.N)) }
 	t.LogDot = func(p *abi.Terms[T]) { report(p.Rows * vectors(p.Cols)) }
 	t.BetaTerms = t.LogDot
@@ -69,15 +69,16 @@ func longCalls[T Float]() map[string]func(*Set[T]) {
 		s.Sweep(mat(rank, cols), mat(rank, cols), plan, sweeps)
 	}
 	return map[string]func(*Set[T]){
-		"Mul":        dense(func(s *Set[T], m, n, k int) { s.Mul(mat(m, n), mat(m, k), mat(k, n), Store) }),
-		"MulAT":      dense(func(s *Set[T], m, n, k int) { s.MulAT(mat(m, n), mat(k, m), mat(k, n), Store) }),
-		"MulBT":      dense(func(s *Set[T], m, n, k int) { s.MulBT(mat(m, n), mat(m, k), mat(n, k), Store) }),
-		"Quotient":   dense(func(s *Set[T], m, n, k int) { s.Quotient(mat(m, n), mat(m, n), mat(k, m), mat(k, n), 1) }),
-		"DotColumns": dense(func(s *Set[T], _, n, k int) { s.DotColumns(x[:n], mat(k, n), mat(k, n), Store) }),
-		"Gram":       func(s *Set[T]) { s.Gram(mat(200, 200), mat(200, long/200), Store) },
-		"Transpose":  func(s *Set[T]) { s.Transpose(mat(side, side), mat(side, side)) },
-		"SparseMul":  sparse(func(s *Set[T], a CSR[T], width int) { s.SparseMul(mat(a.Rows, width), a, mat(1, width), Store) }),
-		"SampledMul": sparse(func(s *Set[T], a CSR[T], width int) { s.SampledMul(x, a, mat(a.Rows, width), mat(1, width)) }),
+		"Mul":         dense(func(s *Set[T], m, n, k int) { s.Mul(mat(m, n), mat(m, k), mat(k, n), Store) }),
+		"MulAT":       dense(func(s *Set[T], m, n, k int) { s.MulAT(mat(m, n), mat(k, m), mat(k, n), Store) }),
+		"MulBT":       dense(func(s *Set[T], m, n, k int) { s.MulBT(mat(m, n), mat(m, k), mat(n, k), Store) }),
+		"Quotient":    dense(func(s *Set[T], m, n, k int) { s.Quotient(mat(m, n), mat(m, n), mat(k, m), mat(k, n), 1) }),
+		"DotColumns":  dense(func(s *Set[T], _, n, k int) { s.DotColumns(x[:n], mat(k, n), mat(k, n), Store) }),
+		"Gram":        func(s *Set[T]) { s.Gram(mat(200, 200), mat(200, long/200), Store) },
+		"Transpose":   func(s *Set[T]) { s.Transpose(mat(side, side), mat(side, side)) },
+		"SparseMulAT": sparse(func(s *Set[T], a CSR[T], width int) { s.SparseMulAT(mat(1, width), a, mat(a.Rows, width), Add) }),
+		"SparseMul":   sparse(func(s *Set[T], a CSR[T], width int) { s.SparseMul(mat(a.Rows, width), a, mat(1, width), Store) }),
+		"SampledMul":  sparse(func(s *Set[T], a CSR[T], width int) { s.SampledMul(x, a, mat(a.Rows, width), mat(1, width)) }),
 		"SampledQuotient": sparse(func(s *Set[T], a CSR[T], width int) {
 			s.SampledQuotient(x, a, mat(a.Rows, width), mat(1, width), 1)
 		}),

@@ -11,7 +11,7 @@ func portable[T Float]() abi.Table[T] {
 		MulBT: mulBTGo[T], MulBTRows: 4,
 		DotColumns: dotColumnsGo[T],
 		Transpose:  transposeGo[T], TransposeMin: 1,
-		SparseMul: sparseMulGo[T], SparseMulCols: 32,
+		SparseMul: sparseMulGo[T], SparseMulAT: sparseMulATGo[T], SparseMulCols: 32,
 		SampledMul: sampledMulGo[T],
 		Sweep:      sweepGo[T],
 		SweepOne:   sweepOneGo[T],

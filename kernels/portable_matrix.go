@@ -117,6 +117,16 @@ func sparseMulGo[T Float](p *abi.Sparse[T]) {
 	}
 }
 
+func sparseMulATGo[T Float](p *abi.Sparse[T]) {
+	sign := begin[T](nil, p.Mode)
+	for i := range len(p.Ptr) - 1 {
+		index, values := sparseRow(p, i)
+		for e, j := range index {
+			axpyGo(p.Y[int(j)*p.YStride:][:p.Width], sign*values[e], p.X[i*p.XStride:])
+		}
+	}
+}
+
 func sampledMulGo[T Float](p *abi.Sparse[T]) {
 	for i := range len(p.Ptr) - 1 {
 		x := p.X[i*p.XStride:][:p.Width]

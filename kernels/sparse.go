@@ -16,18 +16,38 @@ func (s *Set[T]) SparseMul(c Mat[T], a CSR[T], b Mat[T], mode Mode) {
 	entries := a.check("SparseMul: a", true)
 	c.check("SparseMul: c", a.Rows, b.Cols)
 	b.check("SparseMul: b", a.Cols, c.Cols)
+	if !trivial(&c, entries, mode) {
+		s.sparsePieces(s.table.SparseMul, &a, &c, &b, mode)
+	}
+}
+
+// SparseMulAT computes C ∘= A'·B, scattering to rows of C. If it is needed many
+// times, [Set.SparseMul] on a transposed copy of A is faster.
+func (s *Set[T]) SparseMulAT(c Mat[T], a CSR[T], b Mat[T], mode Mode) {
+	entries := a.check("SparseMulAT: a", true)
+	c.check("SparseMulAT: c", a.Cols, b.Cols)
+	b.check("SparseMulAT: b", a.Rows, c.Cols)
 	if trivial(&c, entries, mode) {
 		return
 	}
-	p := abi.Sparse[T]{XStride: c.Stride, YStride: b.Stride, Cols: a.columnLimit()}
+	if mode == Store {
+		c.Clear()
+		mode = Add
+	}
+	s.sparsePieces(s.table.SparseMulAT, &a, &b, &c, mode)
+}
+
+// sparsePieces runs a product in which x has a row for each row of a, and y for each column.
+func (s *Set[T]) sparsePieces(kernel func(*abi.Sparse[T]), a *CSR[T], x, y *Mat[T], mode Mode) {
+	p := abi.Sparse[T]{XStride: x.Stride, YStride: y.Stride, Cols: a.columnLimit()}
 	var whole [2]int
-	for j := 0; j < c.Cols; j += p.Width {
-		p.Width = evenPartOf(s.table.Lanes, c.Cols-j, s.table.SparseMulCols)
-		p.Y = b.Data[j:]
+	for j := 0; j < x.Cols; j += p.Width {
+		p.Width = evenPartOf(s.table.Lanes, x.Cols-j, s.table.SparseMulCols)
+		p.Y = y.Data[j:]
 		for at := (sparsePiece{}); a.advance(&at, sparseWork/ceilDiv(p.Width, s.table.Lanes)); {
 			p.Ptr, p.Index, p.Values = at.offsets(a.Ptr, &whole), a.Index[at.first:at.end], a.Values[at.first:at.end]
-			p.X, p.Mode = c.from(at.row, j), mode.at(at.first-a.offset(at.row))
-			if run(s.table.SparseMul, &p); p.Failed {
+			p.X, p.Mode = x.from(at.row, j), mode.at(at.first-a.offset(at.row))
+			if run(kernel, &p); p.Failed {
 				panic(a.fault())
 			}
 		}

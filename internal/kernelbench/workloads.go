@@ -91,6 +91,9 @@ func Ranked[T kernels.Float](rank int) []Workload[T] {
 		sparse("SparseMul", rank, func(s *kernels.Set[T], _ []T, a kernels.CSR[T], x, y kernels.Mat[T]) {
 			s.SparseMul(x, a, y, kernels.Store)
 		}),
+		sparse("SparseMulAT", rank, func(s *kernels.Set[T], _ []T, a kernels.CSR[T], x, y kernels.Mat[T]) {
+			s.SparseMulAT(y, a, x, kernels.Add)
+		}),
 		sparse("SampledMul", rank, (*kernels.Set[T]).SampledMul),
 		sparse("SampledQuotient", rank, func(s *kernels.Set[T], dst []T, a kernels.CSR[T], x, y kernels.Mat[T]) {
 			s.SampledQuotient(dst, a, x, y, 1e-9)

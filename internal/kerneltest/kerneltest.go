@@ -57,6 +57,7 @@ var Kernels = []Kernel{
 	{"Quotient", Dense, quotient[float32], quotient[float64]},
 	{"Transpose", Dense, transpose[float32], transpose[float64]},
 	{"SparseMul", Sparse, sparseMul[float32], sparseMul[float64]},
+	{"SparseMulAT", Sparse, sparseMulAT[float32], sparseMulAT[float64]},
 	{"SampledMul", Sparse, sampledMul[float32], sampledMul[float64]},
 	{"SampledQuotient", Sparse, sampledQuotient[float32], sampledQuotient[float64]},
 	{"Sweep", Sweeps, sweep[float32], sweep[float64]},

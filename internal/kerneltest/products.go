@@ -109,6 +109,23 @@ func sparseMul[T kernels.Float](t *trial[T]) {
 	t.kernels().SparseMul(c, a, b, mode)
 }
 
+func sparseMulAT[T kernels.Float](t *trial[T]) {
+	c, a, b, mode := t.matrix(t.K, t.N, t.signed), t.sparse(t.M, t.K), t.matrix(t.M, t.N, t.signed), t.mode()
+	rows, values := make([][]int, t.K), make([][]T, t.K) // by column
+	for i := range t.M {
+		index, row := a.Row(i)
+		for e, k := range index {
+			rows[k], values[k] = append(rows[k], i), append(values[k], row[e])
+		}
+	}
+	t.expect("c", c, func(k, j int) approx {
+		return t.product(mode, at(c, k, j), len(rows[k]), func(e int) (_, _ float64) {
+			return float64(values[k][e]), at(b, rows[k][e], j)
+		})
+	})
+	t.kernels().SparseMulAT(c, a, b, mode)
+}
+
 // sampled makes the operands of a sampled product, whose dense rows have N
 // entries. It expects finish of each entry's value and dot product.
 func (t *trial[T]) sampled(finish func(value T, dot approx) approx) (dst []T, a kernels.CSR[T], x, y kernels.Mat[T]) {

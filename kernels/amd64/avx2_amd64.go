@@ -13,6 +13,7 @@ func InstallAVX2(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.DotColumns, double.DotColumns = dotColumnsAVX2F32, dotColumnsAVX2F64
 	single.Transpose, double.Transpose = transposeAVX2F32, transposeAVX2F64
 	single.SparseMul, double.SparseMul = sparseMulAVX2F32, sparseMulAVX2F64
+	single.SparseMulAT, double.SparseMulAT = sparseMulATAVX2F32, sparseMulATAVX2F64
 	single.SampledMul, double.SampledMul = sampledMulAVX2F32, sampledMulAVX2F64
 	single.Sweep, double.Sweep = sweepAVX2F32, sweepAVX2F64
 	single.SweepOne, double.SweepOne = sweepOneAVX2F32, sweepOneAVX2F64
@@ -37,6 +38,7 @@ func mulBTAVX2F32(args *abi.Product[float32])
 func dotColumnsAVX2F32(args *abi.Product[float32])
 func transposeAVX2F32(args *abi.Transpose[float32])
 func sparseMulAVX2F32(args *abi.Sparse[float32])
+func sparseMulATAVX2F32(args *abi.Sparse[float32])
 func sampledMulAVX2F32(args *abi.Sparse[float32])
 func sweepAVX2F32(args *abi.Sweep[float32])
 func sweepOneAVX2F32(args *abi.SweepOne[float32])
@@ -60,6 +62,7 @@ func mulBTAVX2F64(args *abi.Product[float64])
 func dotColumnsAVX2F64(args *abi.Product[float64])
 func transposeAVX2F64(args *abi.Transpose[float64])
 func sparseMulAVX2F64(args *abi.Sparse[float64])
+func sparseMulATAVX2F64(args *abi.Sparse[float64])
 func sampledMulAVX2F64(args *abi.Sparse[float64])
 func sweepAVX2F64(args *abi.Sweep[float64])
 func sweepOneAVX2F64(args *abi.SweepOne[float64])

@@ -24,6 +24,10 @@ TEXT ·sparseMulAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sparsemul.h"
 
+TEXT ·sparseMulATAVX2F64(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "scatter.h"
+
 TEXT ·sampledMulAVX2F64(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "sampled.h"

@@ -12,6 +12,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.MulBT, double.MulBT = mulBTAVX512F32, mulBTAVX512F64
 	single.DotColumns, double.DotColumns = dotColumnsAVX512F32, dotColumnsAVX512F64
 	single.SparseMul, double.SparseMul = sparseMulAVX512F32, sparseMulAVX512F64
+	single.SparseMulAT, double.SparseMulAT = sparseMulATAVX512F32, sparseMulATAVX512F64
 	single.SampledMul, double.SampledMul = sampledMulAVX512F32, sampledMulAVX512F64
 	single.Sweep, double.Sweep = sweepAVX512F32, sweepAVX512F64
 	single.SweepOne, double.SweepOne = sweepOneAVX512F32, sweepOneAVX512F64
@@ -35,6 +36,7 @@ func mulAVX512F32(args *abi.Product[float32])
 func mulBTAVX512F32(args *abi.Product[float32])
 func dotColumnsAVX512F32(args *abi.Product[float32])
 func sparseMulAVX512F32(args *abi.Sparse[float32])
+func sparseMulATAVX512F32(args *abi.Sparse[float32])
 func sampledMulAVX512F32(args *abi.Sparse[float32])
 func sweepAVX512F32(args *abi.Sweep[float32])
 func sweepOneAVX512F32(args *abi.SweepOne[float32])
@@ -57,6 +59,7 @@ func mulAVX512F64(args *abi.Product[float64])
 func mulBTAVX512F64(args *abi.Product[float64])
 func dotColumnsAVX512F64(args *abi.Product[float64])
 func sparseMulAVX512F64(args *abi.Sparse[float64])
+func sparseMulATAVX512F64(args *abi.Sparse[float64])
 func sampledMulAVX512F64(args *abi.Sparse[float64])
 func sweepAVX512F64(args *abi.Sweep[float64])
 func sweepOneAVX512F64(args *abi.SweepOne[float64])

@@ -20,6 +20,10 @@ TEXT ·sparseMulAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sparsemul.h"
 
+TEXT ·sparseMulATAVX512F32(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "scatter.h"
+
 TEXT ·sampledMulAVX512F32(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "sampled.h"

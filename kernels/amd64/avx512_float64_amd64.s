@@ -20,6 +20,10 @@ TEXT ·sparseMulAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sparsemul.h"
 
+TEXT ·sparseMulATAVX512F64(SB), NOSPLIT, $0-8
+	MOVQ args+0(FP), ARGS
+#include "scatter.h"
+
 TEXT ·sampledMulAVX512F64(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "sampled.h"

@@ -23,6 +23,10 @@ TEXT ·sparseMulF32(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 #include "sparsemul.h"
 
+TEXT ·sparseMulATF32(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), ARGS
+#include "scatter.h"
+
 TEXT ·sampledMulF32(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 #include "sampled.h"

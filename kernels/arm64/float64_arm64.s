@@ -23,6 +23,10 @@ TEXT ·sparseMulF64(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 #include "sparsemul.h"
 
+TEXT ·sparseMulATF64(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), ARGS
+#include "scatter.h"
+
 TEXT ·sampledMulF64(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 #include "sampled.h"

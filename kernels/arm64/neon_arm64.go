@@ -13,6 +13,7 @@ func Install(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.DotColumns, double.DotColumns = dotColumnsF32, dotColumnsF64
 	single.Transpose, double.Transpose = transposeF32, transposeF64
 	single.SparseMul, double.SparseMul = sparseMulF32, sparseMulF64
+	single.SparseMulAT, double.SparseMulAT = sparseMulATF32, sparseMulATF64
 	single.SampledMul, double.SampledMul = sampledMulF32, sampledMulF64
 	single.Sweep, double.Sweep = sweepF32, sweepF64
 	single.SweepOne, double.SweepOne = sweepOneF32, sweepOneF64
@@ -37,6 +38,7 @@ func mulBTF32(args *abi.Product[float32])
 func dotColumnsF32(args *abi.Product[float32])
 func transposeF32(args *abi.Transpose[float32])
 func sparseMulF32(args *abi.Sparse[float32])
+func sparseMulATF32(args *abi.Sparse[float32])
 func sampledMulF32(args *abi.Sparse[float32])
 func sweepF32(args *abi.Sweep[float32])
 func sweepOneF32(args *abi.SweepOne[float32])
@@ -60,6 +62,7 @@ func mulBTF64(args *abi.Product[float64])
 func dotColumnsF64(args *abi.Product[float64])
 func transposeF64(args *abi.Transpose[float64])
 func sparseMulF64(args *abi.Sparse[float64])
+func sparseMulATF64(args *abi.Sparse[float64])
 func sampledMulF64(args *abi.Sparse[float64])
 func sweepF64(args *abi.Sweep[float64])
 func sweepOneF64(args *abi.SweepOne[float64])

@@ -44,3 +44,41 @@
 #define FIND(row) CMP COLS, row; BHS failed; MADD Y_STRIDE, Y_BASE, row, row
 
 #define FAIL MOVD $1, TEMP; MOVB TEMP, sparse_Failed(ARGS); RET
+
+// The widths of tile.h go on, for a tile of one row.
+#define BYTES80(EACH, a, c0, c1, c2, c3)  BYTES64(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 64, 24, a, 4)
+#define BYTES96(EACH, a, c0, c1, c2, c3)  BYTES80(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 80, 25, a, 5)
+#define BYTES112(EACH, a, c0, c1, c2, c3) BYTES96(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 96, 26, a, 6)
+#define BYTES128(EACH, a, c0, c1, c2, c3) BYTES112(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 112, 27, a, 7)
+#define BYTES144(EACH, a, c0, c1, c2, c3) BYTES128(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 128, 24, a, 8)
+#define BYTES160(EACH, a, c0, c1, c2, c3) BYTES144(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 144, 25, a, 9)
+#define BYTES176(EACH, a, c0, c1, c2, c3) BYTES160(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 160, 26, a, 10)
+#define BYTES192(EACH, a, c0, c1, c2, c3) BYTES176(EACH, a, c0, c1, c2, c3); EACH(FMOVQ, 176, 27, a, 11)
+
+// A pass takes one panel through all the rows, with its row of X at C_PTR. The
+// label row comes after BEGIN_PASS.
+#define BEGIN_PASS \
+	MOVD sparse_X(ARGS), C_PTR;  \
+	MOVD sparse_Y(ARGS), Y_BASE; \
+	ADD  AT, C_PTR;              \
+	ADD  AT, Y_BASE;             \
+	FIRST_ROW
+
+// EACH_ENTRY runs EACH along a width, with the entry's value in V28 and its row of Y at TEMP.
+#define EACH_ENTRY(WIDTH, EACH) \
+entry:                                        \
+	MOVWU (INDICES)(ENTRY<<2), TEMP;      \
+	MOV1  (VALUES)(ENTRY<<LOG_SIZE), F28; \
+	FIND(TEMP);                           \
+	WIDTH(EACH, 28, 0, 1, 2, 3);          \
+	ADD   $1, ENTRY;                      \
+	CMP   ROW_END, ENTRY;                 \
+	BNE   entry
+
+#define END_PASS \
+	ADD  X_STRIDE, C_PTR; \
+	SUBS $1, SPARSE_ROWS; \
+	BNE  row;             \
+	JMP  next;            \
+failed:                       \
+	FAIL

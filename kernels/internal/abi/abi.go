@@ -29,7 +29,8 @@ type Table[T Float] struct {
 	TransposeMin int // the smallest Rows and Cols that Transpose takes
 
 	SparseMul     func(*Sparse[T])
-	SparseMulCols int // the largest Width that SparseMul takes
+	SparseMulAT   func(*Sparse[T])
+	SparseMulCols int // the largest Width that those two take
 
 	SampledMul     func(*Sparse[T])
 	SampledDivides bool // whether it takes the mode Divide
@@ -99,8 +100,9 @@ type Transpose[T Float] struct {
 // Ptr[i]-Ptr[0] up to Ptr[i+1]-Ptr[0]. Rows may be empty. X and Y are dense, of
 // Width columns.
 //
-//	SparseMul:  X[i,:] ∘= Σ Values[e]·Y[Index[e],:], where Mode is Store, Add or Subtract
-//	SampledMul: Values[e] = X[i,:]·Y[Index[e],:], or if Mode is Divide, V[e]/max(that, Floor)
+//	SparseMul:   X[i,:] ∘= Σ Values[e]·Y[Index[e],:], where Mode is Store, Add or Subtract
+//	SparseMulAT: Y[Index[e],:] ∘= Values[e]·X[i,:], where Mode is Add or Subtract
+//	SampledMul:  Values[e] = X[i,:]·Y[Index[e],:], or if Mode is Divide, V[e]/max(that, Floor)
 //
 // Values is as long as Index, and the last row ends there. The other offsets
 // and the indices are unchecked: the kernel sets Failed and returns if an offset
