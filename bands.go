@@ -37,10 +37,14 @@ type BandOptions struct {
 	Group Group
 
 	// Checkpoint, if set, receives the best model so far, after an iteration
-	// and at most once in CheckpointEvery. Its factors, as W0 and H0, resume
-	// the fit. Only process 0 is called. An error ends the fit.
+	// and at most once in CheckpointEvery. Only process 0 is called. An error
+	// ends the fit.
 	Checkpoint      func(*Model) error
 	CheckpointEvery time.Duration
+
+	// Resume, if set, is a checkpoint or a result to go on from, under its
+	// objective, as in [Model.Continue].
+	Resume *Model
 }
 
 // FitBands is [Fit] for a V that is too large for memory or for one machine.
@@ -54,6 +58,15 @@ func FitBands(ctx context.Context, v matrix.Bands, rank int, opts BandOptions) (
 	}
 	rows, cols := v.Dims()
 	r := request{Options: opts.Options, v: &matrix.Oracle{Rows: rows, Cols: cols}, rank: rank, began: time.Now()}
+	if m := opts.Resume; m != nil {
+		if r.W0 != nil || r.H0 != nil || m.Preparation != nil || m.Objective.Structure.Kind != Plain {
+			return nil, errorf(ErrOption, "a fit in bands resumes only a model without preparation or structure, and takes no other start beside it")
+		}
+		if err := m.Objective.impose(&r.Options); err != nil {
+			return nil, err
+		}
+		r.W0, r.H0, r.continuing = m.W, m.H, true
+	}
 	for _, err := range []error{r.check(rank), r.checkBanded(), r.checkShapes(r.v, rank)} {
 		if err != nil {
 			return nil, err

@@ -50,11 +50,7 @@ func (b *bandedJob[T]) divide() error {
 	}
 	size := b.sizeBefore(end) - b.sizeBefore(lo)
 	if b.banding.OutOfCore {
-		usual := bandEntries
-		if b.source.Offsets() != nil { // such a band is transposed, which is faster in cache
-			usual /= 8
-		}
-		size = min(size, max(usual, 2*float64(cols)*float64(b.rank)))
+		size = min(size, max(bandEntries, 2*float64(cols)*float64(b.rank)))
 	}
 	for b.bounds = []int{lo}; lo < end; b.bounds = append(b.bounds, lo) {
 		limit := b.sizeBefore(lo) + size
@@ -157,7 +153,7 @@ func (b *bandedJob[T]) loadBand(band mat.Matrix, lo, hi int) (*pass.Data[T], err
 		return nil, errorf(ErrShape, "the band from row %d is %d x %d, want %d x %d, and sparse if V has offsets", lo, size[0], size[1], hi-lo, cols)
 	}
 	part := &job[T]{request: b.request, units: b.units, unitsSet: true}
-	part.v, part.Missing = band, MissingNone
+	part.v, part.Missing, part.streamed = band, MissingNone, b.banding.OutOfCore
 	err := part.load(b.machine)
 	if bad, ok := errors.AsType[*EntryError](err); ok {
 		if bad.Row, bad.Count = bad.Row+lo, 1; bad.want == wantNumber {

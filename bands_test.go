@@ -208,7 +208,7 @@ func TestCheckpointResumesAndOneProcessCancelsAll(t *testing.T) {
 		t.Fatalf("got %v after %d checkpoints, want a cancellation after 7", err, len(saved))
 	}
 	opts.Checkpoint, opts.MaxIter = nil, 12-5
-	opts.W0, opts.H0 = saved[4].W, saved[4].H
+	opts.Resume = saved[4]
 	resumed, err := fitTogether(t.Context(), 2, v, 3, opts)
 	if err != nil {
 		t.Fatal(err)
@@ -216,6 +216,22 @@ func TestCheckpointResumesAndOneProcessCancelsAll(t *testing.T) {
 	// A model's components are sorted, which changes the order of the sweeps.
 	if got, want := resumed.Report.Loss, straight.Report.Loss; math.Abs(got/want-1) > 0.003 || got >= saved[4].Report.Loss {
 		t.Errorf("the resumed loss is %g, want %g, and less than %g", got, want, saved[4].Report.Loss)
+	}
+}
+
+func TestResumeKeepsTheLossAndItsZeros(t *testing.T) {
+	v := bandProblem(90, 40)
+	earlier, err := nmf.Fit(t.Context(), v, 3, nmf.Options{Loss: nmf.KL, MaxIter: 300, Tol: nmf.NoTol})
+	if err != nil {
+		t.Fatal(err)
+	}
+	earlier.W.Apply(func(_, _ int, w float64) float64 { return w * float64(min(int(w*1e4), 1)) }, earlier.W)
+	resumed, err := nmf.FitBands(t.Context(), holdBands(v, true), 3, nmf.BandOptions{Options: nmf.Options{MaxIter: 1}, Resume: earlier})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, want := resumed.Report.Loss, earlier.Report.Loss; math.Abs(got/want-1) > 1e-6 {
+		t.Errorf("the resumed loss is %.9g, want %.9g", got, want)
 	}
 }
 

@@ -35,6 +35,9 @@ type request struct {
 	// continuing marks W0 and H0 as the result of an earlier fit.
 	continuing bool
 
+	// streamed marks V as a band that is read for one pass.
+	streamed bool
+
 	// drafting allows a [draft]. Loading V clears it unless one would pay.
 	drafting bool
 

@@ -30,7 +30,7 @@ func (j *job[T]) load(m pass.Machine[T]) (err error) {
 	if j.data.Count == 0 {
 		return errorf(ErrEntry, "every entry of V is missing")
 	}
-	if j.drafting = j.drafting && j.wantsDraft(); !j.drafting && !(j.data.Complete() && j.transformsOnly(j.data.Cheapest())) {
+	if j.drafting = j.drafting && j.wantsDraft(); !j.drafting && !(j.data.Complete() && j.gathersOnly(j.data.Cheapest())) {
 		j.data = j.data.BothWays(m)
 	}
 	j.data = j.data.Arranged(m, !j.multiplicative())
@@ -134,10 +134,10 @@ func (l *loader[S, T]) sparse() (*pass.Data[T], error) {
 	return pass.NewOneWay(lines, majorSide(byColumns), summary), nil
 }
 
-// transformsOnly reports whether this is a default transform that fits the given
-// side, and so never passes over the lines of the other.
-func (r *request) transformsOnly(side pass.Side) bool {
-	return r.rates != nil && [2]mat.Matrix{r.FrozenW, r.FrozenH}[side] == nil &&
+// gathersOnly reports whether no pass goes over the lines of the other side: V
+// is a streamed band, or this is a default transform that fits the given side.
+func (r *request) gathersOnly(side pass.Side) bool {
+	return r.streamed && side == pass.W || r.rates != nil && [2]mat.Matrix{r.FrozenW, r.FrozenH}[side] == nil &&
 		r.Solver == Auto && r.Init == InitAuto && r.Structure.Kind == Plain
 }
 

@@ -91,13 +91,13 @@ func (f *fitCommand) fitBands(c *console, group nmf.Group) error {
 		return err
 	}
 	j, rank := job{in: in, source: newSource("fit", in, &opts), onInterrupt: ", and --resume goes on from them"}, f.Rank.n
+	banding := nmf.BandOptions{OutOfCore: f.OutOfCore, Group: group, CheckpointEvery: defaultCheckpoint}
 	if f.Resume {
 		if err := f.resumeBands(earlier, in, &opts, j.source); err != nil {
 			return fmt.Errorf("--resume: %w", err)
 		}
-		rank = earlier.model.Rank()
+		rank, banding.Resume = earlier.model.Rank(), earlier.model
 	}
-	banding := nmf.BandOptions{OutOfCore: f.OutOfCore, Group: group, CheckpointEvery: defaultCheckpoint}
 	if f.Checkpoint != nil {
 		banding.CheckpointEvery = *f.Checkpoint
 	}
@@ -141,10 +141,5 @@ func (f *fitCommand) resumeBands(earlier *result, in *input, opts *nmf.Options, 
 	case name != "" && name != filepath.Base(in.path) && !f.Force:
 		return fmt.Errorf("%w: %s was fitted to %s, not to %s; --force goes on all the same", nmf.ErrOption, f.Out, name, in.path)
 	}
-	if err := f.inheritProblem(earlier, in, opts, now); err != nil {
-		return err
-	}
-	opts.Loss, opts.PenaltyW, opts.PenaltyH, opts.RawPenalties = was.Loss, was.PenaltyW, was.PenaltyH, was.RawPenalties
-	opts.W0, opts.H0 = m.W, m.H
-	return nil
+	return f.inheritProblem(earlier, in, opts, now)
 }

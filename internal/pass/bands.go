@@ -10,8 +10,8 @@ type Bands[T kernels.Float] struct {
 	Sparse     bool
 	Stored     float64 // entries in all of V
 
-	// Streamed is set if each pass reads the bands anew. Otherwise there is
-	// one band, which stays in memory.
+	// Streamed is set if each pass reads the bands anew. A sparse one then needs
+	// no transpose. Otherwise there is one band, which stays in memory.
 	Streamed bool
 
 	// Each visits this process's bands in order, with the first row of each
@@ -100,10 +100,17 @@ func (p *Products[T]) visitBands(visit func(Block[T], kernels.Mat[T]), editing b
 
 // absorbBand adds a band's share to H's B.
 func (p *Products[T]) absorbBand(lo int, band *Products[T]) {
+	if p.scatter != nil {
+		p.scatter.add(band.data.sparse[W], band.byLine[W], nil)
+		return
+	}
 	band.View(H, func(block Block[T], b kernels.Mat[T]) { p.accumulate(block.Of(p.parts[0]), b, lo == 0) })
 }
 
 func (p *Products[T]) completeB() {
+	if p.scatter != nil {
+		p.scatter.drain(p.parts[0])
+	}
 	p.sumMatAcross(W, p.parts[0])
 	p.partsEdit = p.edits[W]
 }
@@ -146,9 +153,15 @@ func (v *Divergence[T]) passBands(side Side, products, measure bool) float64 {
 
 // absorbBand adds a band's share to H's numerator and denominator.
 func (v *Divergence[T]) absorbBand(lo int, band *Divergence[T], measure bool) float64 {
-	loss := band.Prepare(H, measure)
 	v.side, v.products = H, true
 	num, den := v.partsFor(1)
+	if v.scatter != nil {
+		band.side, band.measure = H, measure
+		return band.wholeLoss(v.scatter.add(band.data.sparse[W], band.byLine[W], func(dst []T, run kernels.CSR[T], w kernels.Mat[T]) float64 {
+			return band.quotients(dst, run, w, band.byLine[H])
+		}))
+	}
+	loss := band.Prepare(H, measure)
 	band.Each(H, func(block Block[T]) float64 {
 		v.accumulate(block.Of(num[0]), band.summed(band.num[H], band.nums, block), lo == 0)
 		if den != nil {
@@ -160,6 +173,9 @@ func (v *Divergence[T]) absorbBand(lo int, band *Divergence[T], measure bool) fl
 }
 
 func (v *Divergence[T]) completeParts() {
+	if v.scatter != nil {
+		v.scatter.drain(v.num[H][0])
+	}
 	if v.sumMatAcross(W, v.num[H][0]); v.plainKL {
 		v.moments.Of(W) // which Step will need
 	} else {

@@ -15,9 +15,11 @@ import (
 type Divergence[T kernels.Float] struct {
 	*Factors[T]
 	data  *Data[T]
-	band  *Divergence[T] // over the last of any [Bands]
 	beta  float64
 	floor T // keeps M from zero
+
+	band    *Divergence[T] // over the last of any [Bands]
+	scatter *scatter[T]
 
 	// With plainKL the denominator is the other factor's row sums, less what
 	// falls in any holes, and needs no pass.
@@ -56,7 +58,9 @@ func (d *Data[T]) divergencePlans(rank int, beta float64) (plans [2]plan, stored
 func divergenceOn[T kernels.Float](f *Factors[T], d *Data[T], beta float64) *Divergence[T] {
 	v := newDivergence(f, d, beta)
 	v.nums, v.dens = f.NewScratch(f.Rank, v.BlockLines()), f.NewScratch(f.Rank, v.BlockLines())
-	v.stepTask = v.stepBlock
+	if v.stepTask = v.stepBlock; d.bands != nil && v.plainKL {
+		v.scatter = newScatter(f, d.bands)
+	}
 	return v
 }
 
@@ -93,11 +97,15 @@ func (v *Divergence[T]) pass(side Side, products, measure bool) float64 {
 		return v.passBands(side, products, measure)
 	}
 	v.side, v.products, v.measure = side, products, measure
-	loss := v.source.run()
+	return v.wholeLoss(v.source.run())
+}
+
+// wholeLoss completes the sum that the pass in progress has made.
+func (v *Divergence[T]) wholeLoss(loss float64) float64 {
 	if v.plainKL {
-		other, _ := v.moments.Of(side.Other())
-		if measure { // the pass gave Σ v ln(v/m) - Σ m over the holes
-			own, _ := v.moments.Of(side)
+		other, _ := v.moments.Of(v.side.Other())
+		if v.measure { // the pass gave Σ v ln(v/m) - Σ m over the holes
+			own, _ := v.moments.Of(v.side)
 			loss -= v.data.Sum
 			for k := range own {
 				loss += own[k] * other[k]

@@ -13,7 +13,9 @@ import (
 type Products[T kernels.Float] struct {
 	*Factors[T]
 	data *Data[T]
-	band *Products[T] // over the last of any [Bands]
+
+	band    *Products[T] // over the last of any [Bands]
+	scatter *scatter[T]
 
 	// parts are partial sums of side summed's B, and hold for the other factor
 	// as it was after partsEdit edits. Without them each block forms its own.
@@ -59,7 +61,7 @@ func productsOn[T kernels.Float](f *Factors[T], d *Data[T], streams bool) *Produ
 		p.parts = newMats[T](plans[d.Longer()].chunks(), rank, d.Len[p.summed])
 	}
 	if d.bands != nil {
-		p.parts, p.summed = newMats[T](1, rank, d.Len[H]), H
+		p.parts, p.summed, p.scatter = newMats[T](1, rank, d.Len[H]), H, newScatter(f, d.bands)
 	}
 	p.products = m.NewScratch(rank, p.BlockLines())
 	if d.isSparse {
@@ -164,7 +166,7 @@ func (p *Products[T]) product(block Block[T]) (b, lines kernels.Mat[T]) {
 	case p.onePass && side == d.Longer():
 		lines = d.read(p.Machine, p.entries, block.Worker, at)
 		mulLines(d.fetching(p.Machine, p.tileOf(block, 1), firstHalf), b, p.X[side.Other()], lines, side == d.major, kernels.Store)
-	case p.entries == nil:
+	case p.entries == nil && p.Rank <= 4: // too little arithmetic to hide a prefetch behind
 		mulLines(p.Prefetching(lines), b, p.X[side.Other()], d.read(p.Machine, nil, 0, at), side == d.major, kernels.Store)
 	default:
 		p.productByTiles(block, b)
@@ -179,7 +181,7 @@ func (p *Products[T]) tileOf(block Block[T], ahead int) (at tile) {
 	return at
 }
 
-// productByTiles forms the block's columns of B from lines that are too long to convert at once.
+// productByTiles forms the block's columns of B a tile at a time, while the next is fetched.
 func (p *Products[T]) productByTiles(block Block[T], b kernels.Mat[T]) {
 	d, side := p.data, block.Side
 	tiles := d.tiling(p.tileOf(block, 0), p.tileSize)
@@ -197,8 +199,21 @@ func (p *Products[T]) absorb(block Block[T], lines kernels.Mat[T]) {
 	mulLines(ahead, p.parts[block.Chunk], block.X, lines, block.Side != p.data.major, storeIf(block.First))
 }
 
+// absorbBlock is absorb without a step before it. V then comes from memory, a tile ahead.
 func (p *Products[T]) absorbBlock(block Block[T]) float64 {
-	p.absorb(block, p.data.read(p.Machine, p.entries, block.Worker, p.tileOf(block, 0)))
+	d, side := p.data, block.Side
+	var size [2]int
+	size[d.major], size[d.major.Other()] = min(p.tileSize[d.major], 16), min(p.tileSize[d.major.Other()], 1024)
+	tiles, following := d.tiling(p.tileOf(block, 0), size), d.tiling(p.tileOf(block, 1), size)
+	for i := range tiles.count {
+		at, next := tiles.at(i), tiles.at(i+1)
+		if i+1 == tiles.count {
+			next = following.at(0)
+		}
+		own, other := at[side], at[side.Other()]
+		mulLines(d.fetching(p.Machine, next, whole), p.parts[block.Chunk].ColRange(other.lo, other.hi), p.X[side].ColRange(own.lo, own.hi),
+			d.read(p.Machine, p.entries, block.Worker, at), side != d.major, storeIf(block.First && own.lo == block.Lo))
+	}
 	return 0
 }
 

@@ -39,9 +39,7 @@ func (s *storedTerms[T]) runBlock(block Block[T]) (loss float64) {
 	sums := s.sums.Get(block.Worker, 2*lines, own.Cols)
 	num, den := sums.RowRange(0, lines), sums.RowRange(lines, 2*lines)
 	for lo, hi := 0, 0; lo < lines; lo = hi {
-		for hi = lo + 1; hi < lines && a.Ptr[hi+1]-a.Ptr[lo] <= runEntries; {
-			hi++
-		}
+		hi = runEnd(a.Ptr, lo)
 		// Several lines make one run, or one long line makes several.
 		whole := a.RowRange(lo, hi)
 		for from := 0; from == 0 || from < len(whole.Index); from += runEntries {
@@ -73,6 +71,23 @@ func (s *storedTerms[T]) runBlock(block Block[T]) (loss float64) {
 	return loss
 }
 
+// runEnd returns the end of the lines from lo on that fit in a run, which are at least one.
+func runEnd(ptr []int, lo int) int {
+	hi := lo + 1
+	for hi+1 < len(ptr) && ptr[hi+1]-ptr[lo] <= runEntries {
+		hi++
+	}
+	return hi
+}
+
+// quotients sets dst to V/M on a run of entries. If the pass measures, it returns Σ v ln(v/m).
+func (v *Divergence[T]) quotients(dst []T, run kernels.CSR[T], own, other kernels.Mat[T]) float64 {
+	if v.SampledQuotient(dst, run, own, other, v.floor); v.measure {
+		return v.LogDot(RowOf(run.Values), RowOf(dst))
+	}
+	return 0
+}
+
 // addRun adds the share of the entries of run to num and den, which like own
 // have a row for each of its lines, and returns their loss.
 func (s *storedTerms[T]) addRun(worker int, run kernels.CSR[T], weights, own, num, den kernels.Mat[T], mode kernels.Mode) (loss float64) {
@@ -80,9 +95,7 @@ func (s *storedTerms[T]) addRun(worker int, run kernels.CSR[T], weights, own, nu
 	terms := s.terms.Get(worker, 2, v.Cols)
 	numTerms, denTerms := terms.Row(0), terms.Row(1)
 	if s.plainKL {
-		if s.SampledQuotient(numTerms, run, own, other, s.floor); s.measure {
-			loss = s.LogDot(v, RowOf(numTerms))
-		}
+		loss = s.quotients(numTerms, run, own, other)
 	} else {
 		s.SampledMul(denTerms, run, own, other)
 		loss = s.BetaTerms(RowOf(numTerms), RowOf(denTerms), v, weights, s.beta, s.floor, s.measure)

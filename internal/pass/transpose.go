@@ -51,14 +51,14 @@ func transpose[T kernels.Float](pool *parallel.Pool, a kernels.CSR[T]) kernels.C
 		}
 		for i := bounds[part]; i < bounds[part+1]; i++ {
 			index, values := a.Row(i)
-			scatter(t.Index, t.Values, next[part], int32(i), index, values)
+			appendRow(t.Index, t.Values, next[part], int32(i), index, values)
 		}
 	})
 	return t
 }
 
-// scatter appends the entries of one row to their columns.
-func scatter[T kernels.Float](outIndex []int32, outValues []T, next []int, row int32, index []int32, values []T) {
+// appendRow appends the entries of one row to their columns.
+func appendRow[T kernels.Float](outIndex []int32, outValues []T, next []int, row int32, index []int32, values []T) {
 	outValues, values = outValues[:len(outIndex)], values[:len(index)]
 	for e, j := range index {
 		at := next[j]
