@@ -170,7 +170,7 @@ func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Mode
 func (j *job[T]) fitFromStart(ctx context.Context, p *solvers.Problem[T], restart int) (*Model, error) {
 	init, limits := j.start(ctx, p, restart), j.limits(restart)
 	if j.holdsProducts() && j.Tol == 0 { // to see below rounding would cost a pass over V each time
-		p.Accuracy, limits.Noise = 1, pass.Epsilon[T]()*j.data.SumSquares/2
+		p.Accuracy, limits.Noise, limits.Still = 1, pass.Epsilon[T]()*j.data.SumSquares/2, limits.Tol/100
 	}
 	model, err := j.solve(ctx, p, limits)
 	return stamped(model, init, restart), err

@@ -16,7 +16,8 @@ const (
 	DefaultTol = 1e-4
 
 	// DefaultTransformTol replaces [DefaultTol] where a whole factor is frozen
-	// under the Frobenius loss, as iterations then need no pass over V.
+	// under the Frobenius loss, as iterations then need no pass over V. One
+	// that gains under a hundredth of it also ends such a fit.
 	DefaultTransformTol = 1e-6
 
 	// NoTol, as [Options.Tol], runs every iteration up to the limit.

@@ -90,6 +90,9 @@ type Limits struct {
 	Tol float64
 	// Noise is the objective's rounding error. It widens Tol, up to 1e-4.
 	Noise float64
+	// Still, if positive, also ends the run when one iteration changes the
+	// objective by less than this share.
+	Still float64
 	// Exact, if positive, is the objective at which a fit is exact to rounding.
 	Exact float64
 	// Began is the time from which the trace counts; by default, the start of Run.
@@ -161,6 +164,9 @@ func (l *Limits) met(method Method, trace []Point) Stop {
 			return Tolerance
 		}
 		return MaxIter
+	}
+	if n := len(trace); n > 1 && math.Abs(trace[n-2].Objective-last) < l.Still*last {
+		return Tolerance
 	}
 	if len(trace) <= Window {
 		return MaxIter

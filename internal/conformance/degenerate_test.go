@@ -76,3 +76,14 @@ func TestSingularSystems(t *testing.T) {
 		fittest.Each(t, func(t *testing.T, c config) { check(t, c, equalColumns) })
 	})
 }
+
+func TestDefaultFitsBlocksExactlyUnderKL(t *testing.T) {
+	v := reference.Fill(6, 9, func(i, j int) float64 {
+		if i/2 != j/3 {
+			return 0
+		}
+		return float64((1 + i%2) * (1 + j%3))
+	})
+	report := must(nmf.Fit(t.Context(), v, 3, nmf.Options{Loss: nmf.KL}))(t).Report
+	wantAtMost(t, "the relative error", report.RelativeError, 1e-7)
+}

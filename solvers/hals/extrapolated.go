@@ -26,7 +26,7 @@ type extrapolated[T kernels.Float] struct {
 	first        pass.Side
 	previous     [2]kernels.Mat[T] // Y and Z
 	sweeps, full [2]int
-	steps        int
+	steps, plain int
 
 	b, ceiling float64 // for the next step
 	good       float64 // the last b that did not raise the loss
@@ -41,7 +41,7 @@ type extrapolated[T kernels.Float] struct {
 // NewExtrapolated returns the fastest method for the Frobenius loss. exact is
 // the objective at which nothing is left for a dead component to fit.
 func NewExtrapolated[T kernels.Float](p *solvers.Problem[T], exact float64) solvers.Keeper {
-	e := &extrapolated[T]{first: p.Data.Longer(), sweeps: [2]int{1, 1}, b: 0.5, ceiling: 1, good: 1, objective: math.Inf(1)}
+	e := &extrapolated[T]{first: p.Data.Longer(), sweeps: [2]int{1, 1}, plain: plainSteps, b: 0.5, ceiling: 1, good: 1, objective: math.Inf(1)}
 	if p.Data.Streamed() {
 		e.first = pass.W
 	}
@@ -49,7 +49,7 @@ func NewExtrapolated[T kernels.Float](p *solvers.Problem[T], exact float64) solv
 	e.Best, e.reviver = solvers.NewBest(p, e.Factors), newReviver(e.Alternation, exact)
 	for _, side := range pass.Sides {
 		if p.Frozen[side].All {
-			e.first = side
+			e.first, e.plain = side, 1 // there is only one minimum
 			continue
 		}
 		e.previous[side], e.full[side] = kernels.NewMat[T](e.Rank, p.Data.Len[side]), sweepsFor(p, side)
@@ -62,8 +62,11 @@ func NewExtrapolated[T kernels.Float](p *solvers.Problem[T], exact float64) solv
 // sweep gains less, so the count follows the root of their ratio.
 func sweepsFor[T kernels.Float](p *solvers.Problem[T], side pass.Side) int {
 	rank := p.Rank()
-	if !p.Data.Complete() || p.Frozen[side.Other()].All {
+	if !p.Data.Complete() {
 		return 4
+	}
+	if p.Frozen[side.Other()].All { // there is no pass to save, but more components need more sweeps
+		return min(max(rank/2, 4), 16)
 	}
 	ratio := 2 * p.Data.Cost(rank) / (float64(p.Data.Lines(side)) * float64(rank*(rank+6)))
 	return min(rank, int(min(max(math.Round(1.5*math.Sqrt(ratio)), 3), 12)))
@@ -75,7 +78,7 @@ func (e *extrapolated[T]) Step() float64 {
 		e.reviver.look(second, e.objective)
 		e.Edit(second, e.secondTask)
 	}
-	if e.used = 0; e.steps >= plainSteps {
+	if e.used = 0; e.steps >= e.plain {
 		e.used, e.sweeps = e.b, e.full
 	}
 	e.Half(e.first)
@@ -84,11 +87,11 @@ func (e *extrapolated[T]) Step() float64 {
 	e.steps++
 
 	objective := e.Objective()
-	e.rose = objective > e.objective && e.steps > plainSteps
+	e.rose = objective > e.objective && e.steps > e.plain
 	switch {
 	case e.rose:
 		e.used, e.ceiling, e.b = 0, e.good, e.b/1.5
-	case e.steps > plainSteps:
+	case e.steps > e.plain:
 		e.good, e.b, e.ceiling = e.b, min(e.ceiling, 1.05*e.b), min(1, 1.01*e.ceiling)
 	}
 	e.objective = objective

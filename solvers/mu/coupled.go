@@ -47,7 +47,7 @@ type coupling[T kernels.Float] struct {
 
 func newCoupling[T kernels.Float](p *solvers.Problem[T], d *pass.Divergence[T], beta float64) *coupling[T] {
 	f := d.Factors
-	c := &coupling[T]{Factors: f, problem: p, moments: d.Moments(), power: T(1 - beta/2), damping: damping{value: firstDamping}}
+	c := &coupling[T]{Factors: f, problem: p, moments: d.Moments(), power: T(1 - beta/2), damping: damping{value: firstDamping, least: leastDamping}}
 	c.mean, c.pull, c.ones = make([]T, f.Rank), make([]T, f.Rank), pass.Fill(make([]T, f.BlockLines()), 1)
 	c.q, c.plan, c.scratch = kernels.NewMat[T](f.Rank, f.Rank), kernels.NewSweepPlan[T](f.Rank), f.NewScratch(f.Rank+1, f.BlockLines())
 	c.gram = pass.NewGrammer(f, c.weigh)

@@ -24,6 +24,10 @@ type Momentum[T kernels.Float] struct {
 	// An entry's floor is the product of its line's and its component's.
 	lineFloors, componentFloors [2][]T
 
+	// Below an objective of near, the floors sink with it, so that they never
+	// keep a fit from being exact.
+	near, sunk float64
+
 	pace  solvers.Pace
 	most  float64                 // momentum
 	noted func(objective float64) // if set, follows each step
@@ -46,13 +50,24 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 		}
 		c.damping.note(objective)
 	}
+	var r *restraint[T]
 	if c.possible() {
-		m.most = coupledMomentum
+		if m.most = coupledMomentum; len(m.sides) == 1 && beta >= 1 && beta <= 2 {
+			r, c.damping.least = newRestraint(a.Factors, m.sides[0]), restrainedDamping
+		}
 	}
 	a.update = func(block pass.Block[T], num, den kernels.Mat[T]) {
 		a.finishRatio(block, num, den)
-		num, den = c.apply(block, num, den)
-		m.Apply(block, num, den)
+		if r != nil && c.active {
+			r.judge(block, num, den)
+			num, den = c.apply(block, num, den)
+			r.shorten(block, num, block.Of(m.previous[block.Side]))
+			m.Apply(block, num, den)
+			r.note(block)
+		} else {
+			num, den = c.apply(block, num, den)
+			m.Apply(block, num, den)
+		}
 		p.Frozen[block.Side].Impose(block.X, block.Lo)
 	}
 	return learner[T]{m, a.Remember}
@@ -61,7 +76,7 @@ func NewMomentum[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.K
 // Accelerate returns the method whose iteration is step, which changes the
 // factors f through [Momentum.Apply] and returns the objective.
 func Accelerate[T kernels.Float](p *solvers.Problem[T], f *pass.Factors[T], step func() float64) *Momentum[T] {
-	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step, most: 1}
+	m := &Momentum[T]{Factors: f, Best: solvers.NewBest(p, f), step: step, most: 1, sunk: 1}
 	for _, side := range pass.Sides {
 		if !p.Frozen[side].All {
 			m.sides = append(m.sides, side)
@@ -80,6 +95,10 @@ func (m *Momentum[T]) Step() float64 {
 		for _, side := range m.sides {
 			m.setFloors(side)
 		}
+		m.near = 1e-4 * objective
+	}
+	if objective >= 0 && objective < m.sunk*m.near {
+		m.sunk = max(objective/m.near, floorShare)
 	}
 	if m.pace.Note(objective); m.noted != nil {
 		m.noted(objective)
@@ -107,6 +126,6 @@ func (m *Momentum[T]) Apply(block pass.Block[T], num, den kernels.Mat[T]) {
 	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
 	eps := pass.Tiny[T]() * (1 << 26) // leaves room for the ratio of a coupled step
 	for k, floor := range m.componentFloors[side] {
-		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor, eps, T(min(m.pace.Momentum, m.most)))
+		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor*T(m.sunk), eps, T(min(m.pace.Momentum, m.most)))
 	}
 }
