@@ -101,6 +101,9 @@ func (j *job[T]) startFromSVD(ctx context.Context, p *solvers.Problem[T], init I
 	}
 	level, found := start.Level(j.data), len(triplets.Values)
 	for _, side := range pass.Sides {
+		if j.Loss != Frobenius { // what the SVD leaves in place of a zero can make WH underflow
+			start.Replace(p.Machine, p.X[side], 1e-9*level, 0)
+		}
 		switch {
 		case init == InitNNDSVDa:
 			start.FillZeros(p.Machine, p.X[side], level)

@@ -36,8 +36,7 @@ func FuzzFit(f *testing.F) {
 			}
 		}()
 		// Frozen entries that do not suit V can drive the free ones beside them past any bound.
-		// In float32, so can components to spare, which shrink on one side as they grow on the other.
-		if rows, cols := j.v.Dims(); j.opts.FrozenW != nil || j.config.Precision == 32 && j.rank > min(rows, cols) {
+		if j.opts.FrozenW != nil {
 			if _, err := j.config.Try(j.v, j.rank, j.opts); errors.Is(err, nmf.ErrRange) {
 				t.Skip(err)
 			}

@@ -22,10 +22,7 @@ func (c Config) Check(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	v, weights := c.observed(v, opts)
 	report := model.Report
 	want := reference.WeightedLoss(v, model.W, model.H, weights, c.Loss.Beta())
-	spill := 1.0 // a sparse V's loss comes from sums over all of WH, gaps included
-	if size := powerSum(v, weights, 2); c.IsSparse() && size > 0 {
-		spill += powerSum(reference.Product(model.W, model.H), nil, 2) / size
-	}
+	spill := c.spill(v, weights, model)
 	// Below β = 1 the passes keep WH above a floor, which caps a loss that is all but infinite.
 	capped := c.Loss.Beta() < 1 && min(report.Loss, want) > 1e12*powerSum(v, weights, c.Loss.Beta())
 	if !capped && !(report.Loss >= 0 && math.Abs(report.Loss-want) <= c.ByPrecision(1e-4, 1e-9)*want+spill*c.rounding(v, weights, c.Loss.Beta())) {
@@ -47,26 +44,39 @@ func (c Config) Check(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	}
 }
 
+// spill returns the factor by which rounding grows for a sparse V, whose loss comes
+// from sums over all of WH, gaps included.
+func (c Config) spill(v, weights mat.Matrix, model *nmf.Model) float64 {
+	if size := powerSum(v, weights, 2); c.IsSparse() && size > 0 {
+		return 1 + powerSum(reference.Product(model.W, model.H), nil, 2)/size
+	}
+	return 1
+}
+
 // CheckDescent fails if the objective in the trace of a fit of v ever rises by more than rounding.
 func (c Config) CheckDescent(t T, v mat.Matrix, opts nmf.Options, model *nmf.Model) {
 	t.Helper()
-	trace := model.Report.Trace
+	v, weights := c.observed(v, opts)
+	trace, noise := model.Report.Trace, c.spill(v, weights, model)*c.rounding(v, weights, c.Loss.Beta())
 	for i := 1; i < len(trace); i++ {
-		c.CheckNoRise(t, v, opts, fmt.Sprint("iteration ", trace[i].Iteration), trace[i-1].Objective, trace[i].Objective)
+		c.checkRise(t, fmt.Sprint("iteration ", trace[i].Iteration), trace[i-1].Objective, trace[i].Objective, noise)
 	}
 }
 
 // CheckNoRise fails if a step raised the objective of a fit of v by more than rounding.
 func (c Config) CheckNoRise(t T, v mat.Matrix, opts nmf.Options, step string, before, after float64) {
 	t.Helper()
+	v, weights := c.observed(v, opts)
+	c.checkRise(t, step, before, after, c.rounding(v, weights, c.Loss.Beta()))
+}
+
+func (c Config) checkRise(t T, step string, before, after, noise float64) {
+	t.Helper()
 	slack := roundings * c.Epsilon()
 	if c.Solver == nmf.ActiveSet || c.Solver == nmf.BlockPivoting { // a singular system is solved to half the digits
 		slack = math.Sqrt(c.Epsilon())
 	}
-	if after <= before*(1+slack) {
-		return
-	}
-	if v, weights := c.observed(v, opts); !(after-before <= before*roundings*c.Epsilon()+c.rounding(v, weights, c.Loss.Beta())) {
+	if !(after <= before*(1+slack) || after-before <= before*roundings*c.Epsilon()+noise) {
 		t.Fatalf("%s raised the objective from %.12g to %.12g", step, before, after)
 	}
 }

@@ -21,6 +21,10 @@ type Systems[T kernels.Float] struct {
 	data     *Data[T]
 	products *Products[T] // of the filled V, if there are holes
 
+	// least bounds the diagonal of Q on a line of mean weight: see [Systems.setLeast].
+	least   []T
+	moments *Moments[T]
+
 	gathered, weighted, systems *Scratch[T]
 	oneEach                     []int // offsets of a matrix with one entry to a row
 	ones                        []T
@@ -42,7 +46,9 @@ func NewSystems[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T]) 
 		s.Factors, s.filledB = s.products.Factors, make([]kernels.Mat[T], m.Pool.Threads())
 	} else {
 		s.Factors = newFactors(m, x, d.ownedPlans(rank, 400*float64(rank+4)), false, true)
+		s.moments = NewMoments(s.Factors, d.LineWeights)
 	}
+	s.least = make([]T, s.Rank)
 	s.gathered, s.weighted = m.NewScratch(gatherLines, s.padded()), m.NewScratch(gatherLines, s.padded())
 	s.systems = m.NewScratch(s.Rank+2, s.Rank)
 	s.stepTask = func(block Block[T]) float64 { s.update(block); return 0 }
@@ -52,10 +58,27 @@ func NewSystems[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.Mat[T]) 
 
 // Step calls update on each block of a factor, to change it.
 func (s *Systems[T]) Step(side Side, update func(Block[T])) {
+	s.setLeast(side.Other())
 	if s.update = update; s.products != nil {
 		s.products.Step(side, s.filledTask)
 	} else {
 		s.Edit(side, s.stepTask)
+	}
+}
+
+// setLeast guards against a component that a line hardly observes. Its exact step
+// there can be vast, and after holes are taken off, few of its digits are right. A
+// larger diagonal shortens that step, and moves no minimum.
+func (s *Systems[T]) setLeast(other Side) {
+	if s.products != nil {
+		for k := range s.least {
+			s.least[k] = T(math.Sqrt(Epsilon[T]())) * s.Gram[other].Row(k)[k]
+		}
+		return
+	}
+	_, squares := s.moments.Of(other)
+	for k, sum := range squares {
+		s.least[k] = T(Epsilon[T]() * sum * s.data.Weight / float64(s.data.Len[W]) / float64(s.data.Len[H]))
 	}
 }
 
@@ -80,6 +103,13 @@ func (s *Systems[T]) System(block Block[T], i int) (x, g []T, q kernels.Mat[T]) 
 		}
 	}
 	s.Mul(RowOf(g), RowOf(x), q, kernels.Add)
+	weight := s.data.LineWeights[side][line]
+	if s.products != nil && weight > 0 {
+		weight = 1
+	}
+	for k, least := range s.least {
+		q.Row(k)[k] = max(q.Row(k)[k], least*weight)
+	}
 	return x, g, q
 }
 
@@ -104,21 +134,14 @@ func (s *Systems[T]) sumObserved(block Block[T], line int, q kernels.Mat[T], g [
 
 // subtractHoles sets q to the line's Q.
 func (s *Systems[T]) subtractHoles(block Block[T], line int, q kernels.Mat[T]) {
-	full := s.Gram[block.Side.Other()]
-	q.CopyFrom(full)
+	q.CopyFrom(s.Gram[block.Side.Other()])
 	index, _ := s.data.holes[block.Side].Row(line)
 	for lo := 0; lo < len(index); lo += gatherLines {
 		y := s.gather(s.gathered, block, index[lo:min(lo+gatherLines, len(index))], s.ones)
 		s.MulAT(q, y, y, kernels.Subtract)
 	}
-	// A component that lies wholly in the holes leaves only rounding error.
-	noise := T(16 * Epsilon[T]() * math.Sqrt(float64(len(index))))
-	for k := range s.Rank {
-		if q.Row(k)[k] <= noise*full.Row(k)[k] {
-			for l := range s.Rank {
-				q.Row(k)[l], q.Row(l)[k] = 0, 0
-			}
-		}
+	if s.data.LineWeights[block.Side][line] == 0 {
+		q.Clear()
 	}
 }
 

@@ -2,6 +2,7 @@ package anls
 
 import (
 	"context"
+	"math"
 
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
@@ -29,6 +30,34 @@ func New[T kernels.Float](ctx context.Context, p *solvers.Problem[T], method Met
 		return s.rule
 	})
 	return s
+}
+
+// Step improves W and then H.
+func (s *Solver[T]) Step() float64 {
+	for _, side := range pass.Sides {
+		s.lift(side.Other())
+		s.Half(side)
+	}
+	return s.Objective()
+}
+
+// lift rescales each component that has all but vanished on one side, as a spare one
+// can, before the other side overflows to make up for it. WH stays as it is.
+func (s *Solver[T]) lift(side pass.Side) {
+	p := s.Problem
+	if p.Penalty.Any() && p.Penalty.Hold == 0 {
+		return
+	}
+	usual := math.Sqrt(p.Data.SumSquares)
+	for k := max(p.Frozen[pass.W].Known.Rows, p.Frozen[pass.H].Known.Rows); k < s.Rank; k++ {
+		if square := s.Gram[side].Row(k)[k]; square >= pass.Tiny[T]() && float64(square) < 0x1p-40*usual {
+			scale := T(math.Ldexp(1, (math.Ilogb(usual)-math.Ilogb(float64(square)))/2))
+			s.Scale(s.X[side].Row(k), scale)
+			s.Scale(s.X[side.Other()].Row(k), 1/scale)
+			s.Refresh(pass.W)
+			s.Refresh(pass.H)
+		}
+	}
 }
 
 // InnerSteps returns the number of steps that the method has taken so far, as

@@ -21,7 +21,7 @@ func alternate[T kernels.Float](p *solvers.Problem[T], sweeps *[2]int) *solvers.
 		})
 	}
 	return solvers.Alternate(p, func(f *pass.Factors[T]) solvers.Rule[T] {
-		r := &rule[T]{Problem: p, sweeps: sweeps, plan: kernels.NewSweepPlan[T](f.Rank)}
+		r := &rule[T]{Problem: p, sweeps: sweeps, plan: kernels.NewSweepPlan[T](f.Rank), skipped: make([]bool, f.Rank)}
 		if p.Frozen[pass.W].Partly || p.Frozen[pass.H].Partly {
 			r.fitted = p.NewScratch(1, f.BlockLines())
 		}
@@ -32,16 +32,27 @@ func alternate[T kernels.Float](p *solvers.Problem[T], sweeps *[2]int) *solvers.
 // rule sets, for each k in turn, X[k,:] = max(0, X[k,:] + (B - l1 - QX)[k,:]/Q[k,k]).
 type rule[T kernels.Float] struct {
 	*solvers.Problem[T]
-	sweeps *[2]int
-	plan   *kernels.SweepPlan[T]
-	q      kernels.Mat[T]
-	l1     []T
-	fitted *pass.Scratch[T]
+	sweeps  *[2]int
+	plan    *kernels.SweepPlan[T]
+	q       kernels.Mat[T]
+	l1      []T
+	skipped []bool
+	fitted  *pass.Scratch[T]
 }
 
 func (r *rule[T]) Prepare(side pass.Side, q kernels.Mat[T], l1 []T) {
 	r.q, r.l1 = q, l1
-	r.plan.Prepare(q, l1, r.Frozen[side].Whole)
+	whole := r.Frozen[side].Whole
+	for k := range r.skipped {
+		r.skipped[k] = whole != nil && whole[k] || q.Row(k)[k] < faint(r.Problem)
+	}
+	r.plan.Prepare(q, l1, r.skipped)
+}
+
+// faint returns the squared length of a component on one side below which the
+// other side's, up to ‖V‖² over it, could overflow.
+func faint[T kernels.Float](p *solvers.Problem[T]) T {
+	return pass.Tiny[T]() * T(max(1, 0x1p16*p.Data.SumSquares))
 }
 
 func (r *rule[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
@@ -54,12 +65,11 @@ func (r *rule[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
 	fitted := r.fitted.Get(block.Worker, 1, block.X.Cols)
 	for range r.sweeps[block.Side] {
 		for k := range block.X.Rows {
-			diagonal := r.q.Row(k)[k]
-			if frozen.Whole[k] || diagonal < pass.Tiny[T]() {
+			if r.skipped[k] {
 				continue
 			}
 			r.Mul(fitted, r.q.RowRange(k, k+1), block.X, kernels.Store)
-			x, wanted := block.X.Row(k), b.Row(k)
+			x, wanted, diagonal := block.X.Row(k), b.Row(k), r.q.Row(k)[k]
 			for i, qx := range fitted.Row(0) {
 				if !frozen.Has(k, block.Lo+i) {
 					x[i] = max(0, x[i]+(wanted[i]-r.l1[k]-qx)/diagonal)

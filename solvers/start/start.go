@@ -128,10 +128,15 @@ func Level[T kernels.Float](d *pass.Data[T]) float64 {
 
 // FillZeros sets the zeros of x to level.
 func FillZeros[T kernels.Float](m pass.Machine[T], x kernels.Mat[T], level float64) {
+	Replace(m, x, 0, level)
+}
+
+// Replace sets the entries of x that do not exceed limit to level.
+func Replace[T kernels.Float](m pass.Machine[T], x kernels.Mat[T], limit, level float64) {
 	m.Pool.For(x.Rows, 40*float64(x.Cols), func(_, lo, hi int) {
 		for k := lo; k < hi; k++ {
 			for i, row := 0, x.Row(k); i < len(row); i++ {
-				if row[i] == 0 {
+				if row[i] <= T(limit) {
 					row[i] = T(level)
 				}
 			}
