@@ -179,7 +179,7 @@ func TestOutOfCoreTakesOnePassPerIteration(t *testing.T) {
 }
 
 func TestBandsScaleWithV(t *testing.T) {
-	v, opts := bandProblem(90, 40), nmf.BandOptions{Options: nmf.Options{Loss: nmf.KL, MaxIter: 10}, OutOfCore: true}
+	v, opts := bandProblem(90, 40), nmf.BandOptions{Loss: nmf.KL, MaxIter: 10, OutOfCore: true}
 	plain, err := fitTogether(t.Context(), 2, holdBands(v, false), 3, opts)
 	v.Scale(0x1p600, v)
 	huge, hugeErr := fitTogether(t.Context(), 2, holdBands(v, false), 3, opts)
@@ -193,7 +193,7 @@ func TestBandsScaleWithV(t *testing.T) {
 
 func TestCheckpointResumesAndOneProcessCancelsAll(t *testing.T) {
 	v, saved := holdBands(bandProblem(90, 40), true), []*nmf.Model{}
-	opts := nmf.BandOptions{Options: nmf.Options{Solver: nmf.HALS, MaxIter: 12, Tol: nmf.NoTol}}
+	opts := nmf.BandOptions{Solver: nmf.HALS, MaxIter: 12, Tol: nmf.NoTol}
 	straight, _ := fitTogether(t.Context(), 3, v, 3, opts)
 
 	ctx, cancel := context.WithCancel(t.Context())
@@ -226,7 +226,7 @@ func TestResumeKeepsTheLossAndItsZeros(t *testing.T) {
 		t.Fatal(err)
 	}
 	earlier.W.Apply(func(_, _ int, w float64) float64 { return w * float64(min(int(w*1e4), 1)) }, earlier.W)
-	resumed, err := nmf.FitBands(t.Context(), holdBands(v, true), 3, nmf.BandOptions{Options: nmf.Options{MaxIter: 1}, Resume: earlier})
+	resumed, err := nmf.FitBands(t.Context(), holdBands(v, true), 3, nmf.BandOptions{MaxIter: 1, Resume: earlier})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -57,7 +57,7 @@ func readSet[T kernels.Float](pool *parallel.Pool, set []mat.Matrix, opts *Optio
 	if err != nil {
 		return nil, errorf(ErrOption, "%w", err)
 	}
-	s := &matrixSet[T]{Machine: pass.Machine[T]{Set: backend, Pool: pool}, mats: make([]kernels.Mat[T], len(set)), unit: 1}
+	s := &matrixSet[T]{Set: backend, Pool: pool, mats: make([]kernels.Mat[T], len(set)), unit: 1}
 	s.rows, s.cols = set[0].Dims()
 	entries += float64(len(set)) * float64(s.rows) * float64(s.cols)
 	if err := fits(entries*float64(pass.Size[T]()), "a set of %d matrices of %d x %d", len(set), s.rows, s.cols); err != nil {

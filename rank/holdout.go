@@ -86,7 +86,7 @@ func (s *surveyor) try(ctx context.Context, f *folds, ranks []int) (trials, erro
 	defer pool.Close()
 	tried, errs := make(trials, len(ranks)), make([]error, len(ranks))
 	for i, rank := range ranks {
-		tried[i] = &trial{Score: Score{Rank: rank}}
+		tried[i] = &trial{Rank: rank}
 	}
 	for _, columns := range f.cols {
 		fold, err := f.newFold(columns)

@@ -100,7 +100,7 @@ func TestProgressBar(t *testing.T) {
 		t.Error("a bar is drawn on what is no terminal")
 	}
 	drawProgress(&screen, &opts, 0)
-	opts.Progress(nmf.Progress{TracePoint: nmf.TracePoint{Iteration: 5, Objective: 12.5}})
+	opts.Progress(nmf.Progress{Iteration: 5, Objective: 12.5})
 	contains(t, screen.String(), "50%", "loss 12.5", "left")
 }
 

@@ -43,7 +43,7 @@ func WriteScores(w io.Writer, format string, ranks []int, chosen int, series []S
 		p.X.Tick.Marker = plot.TickerFunc(func(lo, hi float64) []plot.Tick {
 			return slices.DeleteFunc(chart.RoundTicks(lo, hi), func(t plot.Tick) bool { return t.Value != math.Round(t.Value) })
 		})
-		p.Add(line, &plotter.Scatter{XYs: marked, GlyphStyle: draw.GlyphStyle{Color: colour(1), Radius: 3.5, Shape: draw.CircleGlyph{}}})
+		p.Add(line, &plotter.Scatter{XYs: marked, Color: colour(1), Radius: 3.5, Shape: draw.CircleGlyph{}})
 		p.Draw(tiles.At(draw.New(canvas), i, 0))
 	}
 	_, err = canvas.WriteTo(w)

@@ -34,7 +34,7 @@ func solve[T kernels.Float](ctx context.Context, a, b mat.Matrix, opts Options) 
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	j := &job[T]{Machine: pass.Machine[T]{Set: set, Pool: parallel.NewPool(opts.Threads)}}
+	j := &job[T]{Set: set, Pool: parallel.NewPool(opts.Threads)}
 	defer j.Pool.Close()
 	m, r := a.Dims()
 	_, n := b.Dims()

@@ -73,8 +73,8 @@ func newJob(ctx context.Context, v mat.Matrix, rank int, opts Options) (*job, er
 		return nil, err
 	}
 	return &job{
-		Machine: pass.Machine[float64]{Set: set, Pool: parallel.NewPool(opts.Threads)},
-		ctx:     ctx, opts: opts, rank: rank, random: rand.New(rand.NewPCG(opts.Seed, 0)),
+		Set: set, Pool: parallel.NewPool(opts.Threads),
+		ctx: ctx, opts: opts, rank: rank, random: rand.New(rand.NewPCG(opts.Seed, 0)),
 		given: v, v: oracle, len: [2]int{m, n}, negligible: negligible(oracle.Float32),
 	}, nil
 }

@@ -40,7 +40,7 @@ type parser struct {
 // its id. weight is the key of the weights; by default it is "weight" or else
 // "value". An edge without it has a weight of 1.
 func Read(text []byte, weight string) (*table.Edges, error) {
-	p := &parser{scanner: scanner{text: text, line: 1}, ids: map[string]int32{}, weightKeys: []string{"weight", "value"}}
+	p := &parser{text: text, line: 1, ids: map[string]int32{}, weightKeys: []string{"weight", "value"}}
 	if weight == table.NoWeight {
 		p.weightKeys = nil
 	} else if weight != "" {

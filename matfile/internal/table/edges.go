@@ -56,7 +56,7 @@ func ReadEdges(text []byte, opts Options, weight string) (*Edges, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &edgeReader{reader: reader{Options: opts, separator: separator(opts.Separator)}, weightName: weight,
+	r := &edgeReader{Options: opts, separator: separator(opts.Separator), weightName: weight,
 		byText: map[string]int32{}, byName: map[string]int32{}}
 	if r.separator == 0 && !bytes.HasPrefix(bytes.TrimLeft(text, `"`), []byte("sep=")) {
 		r.separator = guessEdgeSeparator(text)
