@@ -25,7 +25,7 @@ func (j *job[T]) report(p *solvers.Problem[T], result solvers.Result, components
 		Iterations: len(result.Trace), Stop: result.Stop, Converged: result.Stop.Converged(),
 		Loss: j.units.loss(loss), Objective: j.units.loss(loss + penalty),
 		MissingEntries: j.data.Missing(), Shares: shares(components), Warnings: slices.Clone(j.warnings),
-		Solver: j.Solver, Precision: 8 * pass.Size[T](), Backend: p.Backend(), Trace: result.Trace,
+		Solver: j.Solver, Precision: 8 * pass.Size[T](), Backend: p.Kernels.Backend(), Trace: result.Trace,
 	}
 	if j.data.SumSquares > 0 {
 		r.RelativeError = math.Sqrt(2 * squaredError / j.data.SumSquares)

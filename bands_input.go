@@ -44,8 +44,8 @@ func (b *bandedJob[T]) divide() error {
 		lo, end = shares[index], shares[index+1]
 		b.machine.Share = &pass.Share{First: lo, Index: index, Count: count, Sum: group.Sum}
 		// The copies of H must keep the same bits, or the processes would take different turns.
-		if backends := b.machine.Gather(float64(b.machine.Backend())); slices.Min(backends) != slices.Max(backends) {
-			return errorf(ErrOption, "this process runs back end %v and another does not: choose one that all have", b.machine.Backend())
+		if backends := b.machine.Gather(float64(b.machine.Kernels.Backend())); slices.Min(backends) != slices.Max(backends) {
+			return errorf(ErrOption, "this process runs back end %v and another does not: choose one that all have", b.machine.Kernels.Backend())
 		}
 	}
 	size := b.sizeBefore(end) - b.sizeBefore(lo)

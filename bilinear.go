@@ -154,7 +154,7 @@ func exportBilinear[T kernels.Float](s *matrixSet[T], f bilinear.Factors[T], fix
 	for side, x := range f.Outer {
 		outer[side], lengths[side] = mat.NewDense(x.Rows, x.Cols, nil), pass.Fill(make([]float64, x.Rows), 1)
 		for k := 0; k < x.Rows && fixed == nil; k++ {
-			if lengths[side][k] = math.Sqrt(s.Dot(x.Row(k), x.Row(k))); lengths[side][k] > 0 {
+			if lengths[side][k] = math.Sqrt(s.Kernels.Dot(x.Row(k), x.Row(k))); lengths[side][k] > 0 {
 				widenInto(outer[side].RawRowView(k), x.Row(k), 1/lengths[side][k])
 			}
 		}

@@ -52,7 +52,7 @@ func (j *job[T]) wantsDraft() bool {
 func newDraft(m pass.Machine[float64], j *job[float64]) *draft {
 	d := &draft{job: &job[float32]{request: j.request, units: j.units, given: j.given, reporting: j.reporting}, fine: j, shift: exponentOf(j.data.Max) >> 1}
 	d.units.root += d.shift
-	d.data = pass.Narrowed(pass.As[float32](m), j.data, math.Ldexp(1, -2*d.shift))
+	d.data = pass.Narrowed(m.As[float32](), j.data, math.Ldexp(1, -2*d.shift))
 	d.setPenalty()
 	return d
 }
@@ -60,7 +60,7 @@ func newDraft(m pass.Machine[float64], j *job[float64]) *draft {
 // fit runs one restart of the fine job.
 func (d *draft) fit(ctx context.Context, m pass.Machine[float64], restart int) (*Model, error) {
 	j := d.fine
-	rough := d.problem(pass.As[float32](m))
+	rough := d.problem(m.As[float32]())
 	init, limits := d.start(ctx, rough, restart), d.limits(restart)
 	rough.Accuracy, limits.Tol, limits.Exact = 1, max(limits.Tol, draftTol), 0
 	method := &untilClose{Keeper: d.method(ctx, rough).(solvers.Keeper), limit: draftLoss * math.Pow(d.typicalEntry(), d.Loss.Beta()) * d.data.Weight}

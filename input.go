@@ -46,7 +46,7 @@ type loader[S, T kernels.Float] struct {
 }
 
 func newLoader[S, T kernels.Float](j *job[T], m pass.Machine[T]) *loader[S, T] {
-	return &loader[S, T]{j, m, pass.As[S](m), cmp.Or(j.Weights, j.Sigma)}
+	return &loader[S, T]{j, m, m.As[S](), cmp.Or(j.Weights, j.Sigma)}
 }
 
 func (l *loader[S, T]) load() (*pass.Data[T], error) {

@@ -47,7 +47,7 @@ func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) err
 		return err
 	}
 	if j.drafting {
-		j.draft = newDraft(pass.As[float64](m), any(j).(*job[float64]))
+		j.draft = newDraft(m.As[float64](), any(j).(*job[float64]))
 	}
 	if err := j.prepareStructure(ctx, m); err != nil {
 		return err
@@ -61,7 +61,7 @@ func newMachine[T kernels.Float](o *Options) (pass.Machine[T], error) {
 	if err != nil {
 		return pass.Machine[T]{}, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	return pass.Machine[T]{Set: set, Pool: parallel.NewPool(o.Threads)}, nil
+	return pass.Machine[T]{Kernels: set, Pool: parallel.NewPool(o.Threads)}, nil
 }
 
 func blankJob[T kernels.Float](r request) *job[T] {
@@ -162,7 +162,7 @@ func (j *job[T]) limits(restart int) solvers.Limits {
 // fit runs one restart.
 func (j *job[T]) fit(ctx context.Context, m pass.Machine[T], restart int) (*Model, error) {
 	if j.draft != nil {
-		return j.draft.fit(ctx, pass.As[float64](m), restart)
+		return j.draft.fit(ctx, m.As[float64](), restart)
 	}
 	return j.fitFromStart(ctx, j.problem(m), restart)
 }

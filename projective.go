@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf/internal/parallel"
-	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
 	"github.com/nmf/nmf/solvers"
@@ -81,7 +80,7 @@ func fitProjective[T kernels.Float](ctx context.Context, set []mat.Matrix, rank 
 		return nil, err
 	}
 	orthogonality := cmp.Or(opts.Structure.Orthogonality, projectiveOrthogonality)
-	target := projective.NewTarget(pass.As[float64](s.Machine), projective.Scatter(s.Machine, s.mats), orthogonality)
+	target := projective.NewTarget(s.As[float64](), projective.Scatter(s.Machine, s.mats), orthogonality)
 	x, result, restart := bestRun(ctx, opts.Restarts, func(restart int) (kernels.Mat[float64], solvers.Result) {
 		x, random := kernels.NewMat[float64](rank, rows), rand.New(rand.NewPCG(opts.Seed, uint64(restart)))
 		for e := range rank * rows {
@@ -156,15 +155,15 @@ func project[T kernels.Float](s *matrixSet[T], w *mat.Dense) (h []*mat.Dense, lo
 	s.Pool.For(len(h), float64(2*rank+4)*float64(s.rows*s.cols+200), func(worker, lo, hi int) {
 		x := features.Get(worker, rank, s.cols)
 		for k := lo; k < hi; k++ {
-			s.Mul(x, projection, s.mats[k], kernels.Store)
+			s.Kernels.Mul(x, projection, s.mats[k], kernels.Store)
 			for i := range rank {
 				widenInto(h[k].RawRowView(i), x.Row(i), s.unit)
 			}
 			if fitted[worker].Data == nil {
 				fitted[worker] = s.newMat()
 			}
-			s.Mul(fitted[worker], basis, x, kernels.Store)
-			losses[k] = s.SquaredDistance(fitted[worker].Data, s.mats[k].Data[:s.rows*s.cols]) / 2
+			s.Kernels.Mul(fitted[worker], basis, x, kernels.Store)
+			losses[k] = s.Kernels.SquaredDistance(fitted[worker].Data, s.mats[k].Data[:s.rows*s.cols]) / 2
 		}
 	})
 	return h, floats.Sum(losses), nil

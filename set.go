@@ -57,7 +57,7 @@ func readSet[T kernels.Float](pool *parallel.Pool, set []mat.Matrix, opts *Optio
 	if err != nil {
 		return nil, errorf(ErrOption, "%w", err)
 	}
-	s := &matrixSet[T]{Set: backend, Pool: pool, mats: make([]kernels.Mat[T], len(set)), unit: 1}
+	s := &matrixSet[T]{Kernels: backend, Pool: pool, mats: make([]kernels.Mat[T], len(set)), unit: 1}
 	s.rows, s.cols = set[0].Dims()
 	entries += float64(len(set)) * float64(s.rows) * float64(s.cols)
 	if err := fits(entries*float64(pass.Size[T]()), "a set of %d matrices of %d x %d", len(set), s.rows, s.cols); err != nil {
@@ -69,7 +69,7 @@ func readSet[T kernels.Float](pool *parallel.Pool, set []mat.Matrix, opts *Optio
 			return lines
 		}
 		a := s.newMat()
-		s.Transpose(a, lines)
+		s.Kernels.Transpose(a, lines)
 		return a
 	})
 	if t := s.summary; t.Min >= 0 && t.Max <= setRange && t.Max >= 1.0/setRange && !math.IsNaN(t.Sum) {
@@ -103,7 +103,7 @@ func (s *matrixSet[T]) load(get func(k int) kernels.Mat[T]) {
 				a = s.newMat()
 				a.CopyFrom(spread)
 			}
-			s.mats[k], parts[k] = a, s.Summarize(a.Data[:s.rows*s.cols])
+			s.mats[k], parts[k] = a, s.Kernels.Summarize(a.Data[:s.rows*s.cols])
 		}
 	})
 	s.summary = parts[0]

@@ -41,7 +41,7 @@ func (s *matrixSet[T]) report(result solvers.Result, loss float64, opts *Options
 	r := Report{
 		Iterations: len(result.Trace), Stop: result.Stop, Converged: result.Stop.Converged(), Trace: result.Trace,
 		Loss: loss * s.unit * s.unit, Objective: result.Objective * s.unit * s.unit,
-		Solver: opts.Solver, Init: opts.Init, Precision: 8 * pass.Size[T](), Backend: s.Backend(),
+		Solver: opts.Solver, Init: opts.Init, Precision: 8 * pass.Size[T](), Backend: s.Kernels.Backend(),
 	}
 	if s.summary.SumSquares > 0 {
 		r.RelativeError = math.Sqrt(2 * loss / s.summary.SumSquares)

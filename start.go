@@ -153,7 +153,7 @@ func (j *job[T]) matchScale(p *solvers.Problem[T]) {
 	if exponent := exponentOf(ratio); exponent > 10 || exponent < -10 {
 		for _, x := range p.X {
 			for k := range x.Rows {
-				p.Scale(x.Row(k), T(math.Ldexp(1, -exponent)))
+				p.Kernels.Scale(x.Row(k), T(math.Ldexp(1, -exponent)))
 			}
 		}
 	}

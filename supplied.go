@@ -95,8 +95,8 @@ func (j *job[T]) inUnits(m pass.Machine[T], side pass.Side, x kernels.Mat[float6
 		for k := lo; k < hi; k++ {
 			exponent := -j.units.factor(side, k)
 			most := min(max(exponent, -1000), 1000) // that a float64 can scale by
-			if m.Convert(converted.Row(k), x.Row(k), math.Ldexp(1, most)); most != exponent {
-				m.Scale(converted.Row(k), T(math.Ldexp(1, exponent-most)))
+			if m.Kernels.Convert(converted.Row(k), x.Row(k), math.Ldexp(1, most)); most != exponent {
+				m.Kernels.Scale(converted.Row(k), T(math.Ldexp(1, exponent-most)))
 			}
 		}
 	})

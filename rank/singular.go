@@ -91,7 +91,7 @@ func (s *surveyor) singularValues(ctx context.Context, lowest, highest int) (val
 	if err != nil {
 		return nil, err
 	}
-	m := pass.Machine[float64]{Set: set, Pool: parallel.NewPool(s.Fit.Threads)}
+	m := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(s.Fit.Threads)}
 	defer m.Pool.Close()
 	data, err := s.load(m)
 	if err != nil {

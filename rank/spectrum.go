@@ -22,7 +22,7 @@ func allValues(ctx context.Context, m pass.Machine[float64], v loaded) ([]float6
 	} else {
 		gram = sparseGram(ctx, m, v.Data)
 	}
-	m.Scale(gram.Data, 1/v.SumSquares)
+	m.Kernels.Scale(gram.Data, 1/v.SumSquares)
 	squares, beside := tridiagonal(ctx, m, gram)
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -49,13 +49,13 @@ func denseGram(ctx context.Context, m pass.Machine[float64], x kernels.Mat[float
 		own := gram.View(lo, lo, hi-lo, n-lo)
 		for at, long := 0, max(x.Rows, x.Cols); at < long && ctx.Err() == nil; at += depth {
 			if size := min(depth, long-at); x.Cols == n {
-				m.MulAT(own, x.View(at, lo, size, hi-lo), x.View(at, lo, size, n-lo), kernels.Add)
+				m.Kernels.MulAT(own, x.View(at, lo, size, hi-lo), x.View(at, lo, size, n-lo), kernels.Add)
 			} else {
-				m.MulBT(own, x.View(lo, at, hi-lo, size), x.View(lo, at, n-lo, size), kernels.Add)
+				m.Kernels.MulBT(own, x.View(lo, at, hi-lo, size), x.View(lo, at, n-lo, size), kernels.Add)
 			}
 		}
 		if hi < n {
-			m.Transpose(gram.View(hi, lo, n-hi, hi-lo), own.ColRange(hi-lo, n-lo))
+			m.Kernels.Transpose(gram.View(hi, lo, n-hi, hi-lo), own.ColRange(hi-lo, n-lo))
 		}
 	})
 	return gram
@@ -96,7 +96,7 @@ func tridiagonal(ctx context.Context, m pass.Machine[float64], a kernels.Mat[flo
 	for k := 0; k < n && ctx.Err() == nil; k++ {
 		used, rest := 2*k%waiting, n-k-1
 		row := a.Row(k)[k:]
-		m.MulAT(pass.RowOf(row), allU.View(0, k, used, 1), allZ.View(0, k, used, n-k), kernels.Subtract)
+		m.Kernels.MulAT(pass.RowOf(row), allU.View(0, k, used, 1), allZ.View(0, k, used, n-k), kernels.Subtract)
 		if diagonal[k] = row[0]; rest == 0 {
 			break
 		}
@@ -106,17 +106,17 @@ func tridiagonal(ctx context.Context, m pass.Machine[float64], a kernels.Mat[flo
 		beside[k] = reflector(m, v)
 
 		m.Pool.For(rest, 8*float64(rest), func(_, lo, hi int) {
-			m.MulBT(pass.RowOf(w[lo:hi]), pass.RowOf(v), trailing.RowRange(lo, hi), kernels.Store)
+			m.Kernels.MulBT(pass.RowOf(w[lo:hi]), pass.RowOf(v), trailing.RowRange(lo, hi), kernels.Store)
 		})
-		m.MulBT(pass.RowOf(along[:used]), pass.RowOf(v), z.RowRange(0, used), kernels.Store)
-		m.Mul(pass.RowOf(w), pass.RowOf(along[:used]), u.RowRange(0, used), kernels.Subtract)
-		m.Axpy(w, -m.Dot(w, v)/2, v)
+		m.Kernels.MulBT(pass.RowOf(along[:used]), pass.RowOf(v), z.RowRange(0, used), kernels.Store)
+		m.Kernels.Mul(pass.RowOf(w), pass.RowOf(along[:used]), u.RowRange(0, used), kernels.Subtract)
+		m.Kernels.Axpy(w, -m.Kernels.Dot(w, v)/2, v)
 		copy(z.Row(used), w)
 		copy(z.Row(used+1), v)
 
 		if used+2 == waiting {
 			m.Pool.For(rest, waiting*float64(rest), func(_, lo, hi int) {
-				m.MulAT(trailing.RowRange(lo, hi), u.ColRange(lo, hi), z, kernels.Subtract)
+				m.Kernels.MulAT(trailing.RowRange(lo, hi), u.ColRange(lo, hi), z, kernels.Subtract)
 			})
 		}
 	}
@@ -126,12 +126,12 @@ func tridiagonal(ctx context.Context, m pass.Machine[float64], a kernels.Mat[flo
 // reflector returns the length of x, and turns it into the v for which I - vv'
 // maps x to the first axis.
 func reflector(m pass.Machine[float64], x []float64) float64 {
-	length := math.Sqrt(m.Dot(x, x))
+	length := math.Sqrt(m.Kernels.Dot(x, x))
 	if length < 1e-100 {
 		clear(x)
 		return 0
 	}
 	x[0] += math.Copysign(length, x[0])
-	m.Scale(x, 1/math.Sqrt(length*math.Abs(x[0])))
+	m.Kernels.Scale(x, 1/math.Sqrt(length*math.Abs(x[0])))
 	return length
 }

@@ -26,7 +26,7 @@ func NewPast[T kernels.Float](rows, rank int, multiplicative bool) *Past[T] {
 // Fade multiplies the weight of the past by share.
 func (p *Past[T]) Fade(m pass.Machine[T], share float64) {
 	for _, a := range [...]kernels.Mat[T]{p.Gram, p.Num, p.Den} {
-		m.Scale(a.Data, T(share))
+		m.Kernels.Scale(a.Data, T(share))
 	}
 }
 

@@ -98,7 +98,7 @@ func Find(ctx context.Context, speeds mat.Matrix, opts Options) (*Result, error)
 	if err != nil {
 		return nil, err
 	}
-	f := finder{ctx, opts, pass.Machine[float64]{Set: set, Pool: parallel.NewPool(opts.Threads)}}
+	f := finder{ctx, opts, pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(opts.Threads)}}
 	defer f.m.Pool.Close()
 	v, perUnit, err := normalize(speeds)
 	if err != nil {

@@ -187,5 +187,5 @@ func (o *Options) check() error {
 
 func newMachine[T kernels.Float](threads int) (pass.Machine[T], error) {
 	set, err := kernels.For[T](kernels.Auto)
-	return pass.Machine[T]{Set: set, Pool: parallel.NewPool(threads)}, err
+	return pass.Machine[T]{Kernels: set, Pool: parallel.NewPool(threads)}, err
 }

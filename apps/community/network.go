@@ -86,7 +86,7 @@ func newNetwork(m pass.Machine[float64], weights mat.Matrix) (*network, error) {
 		return nil, err
 	}
 	lines, _ := b.Lines() // transposing changes neither A nor the modularity
-	largest := m.Summarize(lines.Values).Max
+	largest := m.Kernels.Summarize(lines.Values).Max
 	if !(largest > 0) {
 		return nil, fmt.Errorf("%w: the network has no edge with a weight above 0", nmf.ErrEntry)
 	}

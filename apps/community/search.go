@@ -66,7 +66,7 @@ func newSearch(ctx context.Context, net *network, opts Options, pool *parallel.P
 	for e, w := range links.Values {
 		a.Values[e] = float32(w * float64(len(a.Values)))
 	}
-	return &search{opts, ctx, net, pass.Machine[float32]{Set: set, Pool: pool}, a}, err
+	return &search{opts, ctx, net, pass.Machine[float32]{Kernels: set, Pool: pool}, a}, err
 }
 
 func (s *search) run() (*Result, error) {
@@ -138,7 +138,7 @@ func (s *search) tryStarts(rank int, estimate division) division {
 		if s.ctx.Err() != nil {
 			return
 		}
-		m := pass.Machine[float32]{Set: s.m.Set, Pool: parallel.NewPool(s.m.Pool.Threads() / workers)}
+		m := pass.Machine[float32]{Kernels: s.m.Kernels, Pool: parallel.NewPool(s.m.Pool.Threads() / workers)}
 		defer m.Pool.Close()
 		d := division{start: first + chunk}
 		if d.start < 0 {

@@ -90,7 +90,7 @@ func symmetricMemberships(b *matrix.Sparse[float64], groups int, seed uint64) (m
 	if err != nil {
 		return nil, err
 	}
-	m := pass.Machine[float64]{Set: set, Pool: parallel.NewPool(0)}
+	m := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(0)}
 	defer m.Pool.Close()
 	lines, _ := b.Lines()
 	a, _ := pass.SymmetricPart(m.Pool, lines)

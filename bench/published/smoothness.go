@@ -65,7 +65,7 @@ func clusterSamples(v mat.Matrix, classes int, opts nmf.Options) ([]int, error) 
 	for j := range points.Rows {
 		floats.Scale(1/max(floats.Norm(points.Row(j), 2), 1e-300), points.Row(j))
 	}
-	m := pass.Machine[float64]{Set: pass.Fastest[float64](), Pool: parallel.NewPool(0)}
+	m := pass.Machine[float64]{Kernels: pass.Fastest[float64](), Pool: parallel.NewPool(0)}
 	defer m.Pool.Close()
 	clusters, err := kmeans.Cluster(context.Background(), m, points, classes, 10, 0)
 	return clusters.Labels, err

@@ -86,7 +86,7 @@ func runSolvers(m, n, rank int) (runs solverRuns, err error) {
 	if err != nil {
 		return runs, err
 	}
-	machine := pass.Machine[float64]{Set: set, Pool: parallel.NewPool(0)}
+	machine := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(0)}
 	defer machine.Pool.Close()
 	rng := reference.Rand(1)
 	halfNormal := func(rows, cols int) kernels.Mat[float64] {

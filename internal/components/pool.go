@@ -111,7 +111,7 @@ func (p *Pool) Medians(ctx context.Context) (w *mat.Dense, dropped int, err erro
 	if err != nil {
 		return nil, 0, err
 	}
-	m := pass.Machine[float64]{Set: set, Pool: parallel.NewPool(p.opts.Threads)}
+	m := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(p.opts.Threads)}
 	defer m.Pool.Close()
 	rows, rank := p.Best.W.Dims()
 	members, points := p.points(m)
@@ -190,7 +190,7 @@ func (p *Pool) outlying(ctx context.Context, m pass.Machine[float64], points ker
 			nearest = nearest[:0]
 			for other := range others {
 				if other != e {
-					nearest = append(nearest, math.Sqrt(m.SquaredDistance(points.Row(e), points.Row(other))))
+					nearest = append(nearest, math.Sqrt(m.Kernels.SquaredDistance(points.Row(e), points.Row(other))))
 				}
 			}
 			slices.Sort(nearest)

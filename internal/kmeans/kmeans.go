@@ -39,7 +39,7 @@ func Cluster(ctx context.Context, m pass.Machine[float64], points kernels.Mat[fl
 	byWorker := make([]attempt, m.Pool.Threads())
 	m.Pool.For(max(runs, 1), 10*float64(points.Rows*k)*float64(points.Cols+50), func(worker, lo, hi int) {
 		for run := lo; run < hi && ctx.Err() == nil; run++ {
-			s := state{Set: m.Set, points: points}
+			s := state{Set: m.Kernels, points: points}
 			s.spread(k, rand.New(rand.NewPCG(seed, uint64(run))))
 			for round := 0; round < maxRounds && ctx.Err() == nil && s.movePoints(); round++ {
 			}

@@ -20,7 +20,7 @@ func machine(t *testing.T, threads int) pass.Machine[float64] {
 	}
 	pool := parallel.NewPool(threads)
 	t.Cleanup(pool.Close)
-	return pass.Machine[float64]{Set: set, Pool: pool}
+	return pass.Machine[float64]{Kernels: set, Pool: pool}
 }
 
 func onLine(x ...float64) kernels.Mat[float64] {
@@ -37,7 +37,7 @@ func TestClusterReachesTheOptimum(t *testing.T) {
 		}
 		m, least := machine(t, 1), math.Inf(1)
 		for code := range int(math.Pow(k, n)) {
-			s := state{Set: m.Set, points: points, labels: make([]int, n)}
+			s := state{Set: m.Kernels, points: points, labels: make([]int, n)}
 			for i := range s.labels {
 				s.labels[i], code = code%k, code/k
 			}

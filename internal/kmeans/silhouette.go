@@ -23,7 +23,7 @@ func Silhouettes(m pass.Machine[float64], points kernels.Mat[float64], labels []
 		for i := lo; i < hi; i++ {
 			clear(sums)
 			for j, group := range labels {
-				sums[group] += math.Sqrt(m.SquaredDistance(points.Row(i), points.Row(j)))
+				sums[group] += math.Sqrt(m.Kernels.SquaredDistance(points.Row(i), points.Row(j)))
 			}
 			own, other := labels[i], math.Inf(1)
 			for group, size := range sizes {

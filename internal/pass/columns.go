@@ -40,7 +40,7 @@ func (m Machine[T]) ColumnMoments(d *Data[T]) (sums, squares []float64) {
 			} else {
 				values = d.dense.Row(j)
 			}
-			s := m.Summarize(values)
+			s := m.Kernels.Summarize(values)
 			sums[j], squares[j] = s.Sum, s.SumSquares
 		}
 	})
@@ -78,11 +78,11 @@ func (m Machine[T]) momentsAcrossRows(a kernels.Mat[T]) (sums, squares []float64
 func (m Machine[T]) addMoments(sums, squares []float64, a kernels.Mat[T]) {
 	n, i := len(sums), 0
 	if wide, ok := any(a).(kernels.Mat[float64]); ok {
-		set, ones := As[float64](m), RowOf([]float64{1, 1, 1, 1, 1, 1, 1, 1})
+		set, ones := m.As[float64](), RowOf([]float64{1, 1, 1, 1, 1, 1, 1, 1})
 		for ; i+ones.Cols <= a.Rows; i += ones.Cols {
 			rows := wide.RowRange(i, i+ones.Cols)
-			set.DotColumns(squares, rows, rows, kernels.Add)
-			set.Mul(RowOf(sums), ones, rows, kernels.Add)
+			set.Kernels.DotColumns(squares, rows, rows, kernels.Add)
+			set.Kernels.Mul(RowOf(sums), ones, rows, kernels.Add)
 		}
 	}
 	squares = squares[:n]
@@ -119,9 +119,9 @@ func SignedSquaredError[T kernels.Float](m Machine[T], d *Data[T], x [2]kernels.
 			top, left := tile/strips*height, tile%strips*width
 			fitted := scratch.Get(worker, min(height, down.Cols-top), min(width, across.Cols-left))
 			given := d.dense.View(top, left, fitted.Rows, fitted.Cols)
-			m.Prefetching(given).MulAT(fitted, down.ColRange(top, top+fitted.Rows), across.ColRange(left, left+fitted.Cols), kernels.Store)
+			m.Kernels.Prefetching(given).MulAT(fitted, down.ColRange(top, top+fitted.Rows), across.ColRange(left, left+fitted.Cols), kernels.Store)
 			for i := range fitted.Rows {
-				total += m.SquaredDistance(fitted.Row(i), given.Row(i))
+				total += m.Kernels.SquaredDistance(fitted.Row(i), given.Row(i))
 			}
 		}
 		sums[chunk] = total

@@ -151,7 +151,7 @@ func (m Machine[T]) SummarizeMat(a kernels.Mat[T]) kernels.Summary {
 					done += copy(x[done:], a.Row((lo + done) / a.Cols)[(lo+done)%a.Cols:])
 				}
 			}
-			total = merge(total, m.Summarize(x))
+			total = merge(total, m.Kernels.Summarize(x))
 		}
 		parts[chunk] = total
 	})

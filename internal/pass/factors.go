@@ -110,7 +110,7 @@ type Grammer[T kernels.Float] struct {
 func NewGrammer[T kernels.Float](f *Factors[T], of func(Block[T]) kernels.Mat[T]) *Grammer[T] {
 	g := &Grammer[T]{factors: f, parts: newMats[T](len(f.sums), f.Rank, f.Rank)}
 	g.task = func(block Block[T]) float64 {
-		f.Set.Gram(g.parts[block.Chunk], of(block), storeIf(block.First))
+		f.Kernels.Gram(g.parts[block.Chunk], of(block), storeIf(block.First))
 		return 0
 	}
 	return g
@@ -124,7 +124,7 @@ func (g *Grammer[T]) Into(q kernels.Mat[T], side Side) {
 }
 
 // padded returns the rank, rounded up to whole vectors.
-func (f *Factors[T]) padded() int { return roundUp(f.Rank, f.Lanes()) }
+func (f *Factors[T]) padded() int { return roundUp(f.Rank, f.Kernels.Lanes()) }
 
 // BlockLines returns the most lines that a block can have.
 func (f *Factors[T]) BlockLines() int { return max(f.plans[W].block, f.plans[H].block) }
@@ -171,10 +171,10 @@ func (f *Factors[T]) runChunk(worker, chunk int) {
 			total += f.visit(b)
 		}
 		if f.editing && f.gramParts != nil {
-			f.Set.Gram(f.gramParts[chunk], b.X, storeIf(b.First))
+			f.Kernels.Gram(f.gramParts[chunk], b.X, storeIf(b.First))
 		}
 		if f.editing && f.byLine[f.side].Data != nil {
-			f.Transpose(f.byLine[f.side].View(b.Lo, 0, hi-lo, f.Rank), b.X)
+			f.Kernels.Transpose(f.byLine[f.side].View(b.Lo, 0, hi-lo, f.Rank), b.X)
 		}
 	}
 	f.sums[chunk] = total

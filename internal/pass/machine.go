@@ -35,14 +35,16 @@ func (s Side) String() string { return [2]string{"W", "H"}[s] }
 
 // A Machine is the kernels and the workers that a fit runs on.
 type Machine[T kernels.Float] struct {
-	*kernels.Set[T]
-	Pool  *parallel.Pool
-	Share *Share // nil unless several processes run the fit
+	// Kernels is not embedded: many types embed a Machine, and the wrappers for
+	// their promoted methods would double the time to compile.
+	Kernels *kernels.Set[T]
+	Pool    *parallel.Pool
+	Share   *Share // nil unless several processes run the fit
 }
 
 // As returns m for another precision.
-func As[S, T kernels.Float](m Machine[T]) Machine[S] {
-	set, err := kernels.For[S](m.Backend())
+func (m Machine[T]) As[S kernels.Float]() Machine[S] {
+	set, err := kernels.For[S](m.Kernels.Backend())
 	if err != nil {
 		panic(err) // every back end has both precisions
 	}
@@ -125,7 +127,7 @@ func RowOf[T kernels.Float](x []T) kernels.Mat[T] {
 func (m Machine[T]) Inner(a, b kernels.Mat[T]) float64 {
 	sum := 0.0
 	for k := range a.Rows {
-		sum += m.Dot(a.Row(k), b.Row(k))
+		sum += m.Kernels.Dot(a.Row(k), b.Row(k))
 	}
 	return sum
 }
@@ -133,7 +135,7 @@ func (m Machine[T]) Inner(a, b kernels.Mat[T]) float64 {
 // AddTo adds a to dst.
 func (m Machine[T]) AddTo(dst, a kernels.Mat[T]) {
 	for k := range dst.Rows {
-		m.Axpy(dst.Row(k), 1, a.Row(k))
+		m.Kernels.Axpy(dst.Row(k), 1, a.Row(k))
 	}
 }
 
@@ -143,7 +145,7 @@ func (m Machine[T]) SumInto(dst kernels.Mat[T], parts []kernels.Mat[T], i, j int
 		sum := dst.Row(k)
 		copy(sum, parts[0].Row(i + k)[j:])
 		for _, part := range parts[1:] {
-			m.Axpy(sum, 1, part.Row(i + k)[j:j+dst.Cols])
+			m.Kernels.Axpy(sum, 1, part.Row(i + k)[j:j+dst.Cols])
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (m *Moments[T]) addBlock(block Block[T]) float64 {
 	for k := range block.X.Rows {
 		var s kernels.Summary
 		if weights := m.weights[block.Side]; weights == nil {
-			s = m.factors.Summarize(block.X.Row(k))
+			s = m.factors.Kernels.Summarize(block.X.Row(k))
 		} else {
 			for i, x := range block.X.Row(k) {
 				weighted := float64(weights[block.Lo+i]) * float64(x)

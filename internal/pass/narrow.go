@@ -19,7 +19,7 @@ func Narrowed(m Machine[float32], d *Data[float64], scale float64) *Data[float32
 	}
 	a := d.sparse[d.major]
 	values := memory.Make[float32](len(a.Values))
-	m.Pool.For(len(values), 8, func(_, lo, hi int) { m.Convert(values[lo:hi], a.Values[lo:hi], scale) })
+	m.Pool.For(len(values), 8, func(_, lo, hi int) { m.Kernels.Convert(values[lo:hi], a.Values[lo:hi], scale) })
 	n.sparse = bothWays(m.Pool, kernels.CSR[float32]{Rows: a.Rows, Cols: a.Cols, Ptr: a.Ptr, Index: a.Index, Values: values}, d.major)
 	return n
 }
@@ -35,8 +35,8 @@ func (d *Data[T]) HasFaintLine(m Machine[T], x [2]kernels.Mat[T]) bool {
 	ones := RowOf(Fill(make([]T, x[W].Rows), 1))
 	for _, side := range Sides {
 		sums := make([]T, d.Len[side])
-		m.Mul(RowOf(sums), ones, x[side], kernels.Store)
-		suspect := T(0x1p10 * faint * m.Summarize(sums).Max)
+		m.Kernels.Mul(RowOf(sums), ones, x[side], kernels.Store)
+		suspect := T(0x1p10 * faint * m.Kernels.Summarize(sums).Max)
 		for line, sum := range sums {
 			if sum <= suspect && d.isFaint(side, line) {
 				return true

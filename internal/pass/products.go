@@ -161,13 +161,13 @@ func (p *Products[T]) product(block Block[T]) (b, lines kernels.Mat[T]) {
 		p.SumInto(b, p.parts, 0, block.Lo)
 	case d.isSparse:
 		byLine := p.byLineProducts.Get(block.Worker, b.Cols, p.padded())
-		p.SparseMul(byLine, d.sparse[side].RowRange(at[side].lo, at[side].hi), p.byLine[side.Other()], kernels.Store)
-		p.Transpose(b, byLine.ColRange(0, p.Rank))
+		p.Kernels.SparseMul(byLine, d.sparse[side].RowRange(at[side].lo, at[side].hi), p.byLine[side.Other()], kernels.Store)
+		p.Kernels.Transpose(b, byLine.ColRange(0, p.Rank))
 	case p.onePass && side == d.Longer():
 		lines = d.read(p.Machine, p.entries, block.Worker, at)
 		mulLines(d.fetching(p.Machine, p.tileOf(block, 1), firstHalf), b, p.X[side.Other()], lines, side == d.major, kernels.Store)
 	case p.entries == nil && p.Rank <= 4: // too little arithmetic to hide a prefetch behind
-		mulLines(p.Prefetching(lines), b, p.X[side.Other()], d.read(p.Machine, nil, 0, at), side == d.major, kernels.Store)
+		mulLines(p.Kernels.Prefetching(lines), b, p.X[side.Other()], d.read(p.Machine, nil, 0, at), side == d.major, kernels.Store)
 	default:
 		p.productByTiles(block, b)
 	}

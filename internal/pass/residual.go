@@ -44,7 +44,7 @@ type sparseResidual[T kernels.Float] struct {
 }
 
 func newSparseResidual[T kernels.Float](f *Factors[T], d *Data[T]) *sparseResidual[T] {
-	m := As[float64](f.Machine)
+	m := f.As[float64]()
 	r := &sparseResidual[T]{narrow: f, data: d, entries: m.NewScratch(1, runEntries), ptr: make([][2]int, 8*m.Pool.Threads())}
 	x := [2]kernels.Mat[float64]{kernels.NewMat[float64](f.Rank, d.Len[W]), kernels.NewMat[float64](f.Rank, d.Len[H])}
 	r.wide = newFactors(m, x, d.ownedPlans(f.Rank, float64(f.Rank*f.Rank)), true, true)
@@ -83,7 +83,7 @@ func (r *sparseResidual[T]) cross(block Block[float64]) (total float64) {
 			ptr[1] = min(runEntries, len(index)-lo)
 			fitted := r.entries.Get(block.Worker, 1, ptr[1]).Row(0)
 			run := kernels.CSR[float64]{Rows: 1, Cols: other.Rows, Ptr: ptr[:], Index: index[lo : lo+ptr[1]], Values: fitted}
-			r.wide.SampledMul(fitted, run, own.RowRange(line, line+1), other)
+			r.wide.Kernels.SampledMul(fitted, run, own.RowRange(line, line+1), other)
 			for e, m := range fitted {
 				if v := float64(values[lo+e]); v == v {
 					part += 2 * v * m

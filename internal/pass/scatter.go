@@ -43,7 +43,7 @@ func (s *scatter[T]) add(band kernels.CSR[T], w kernels.Mat[T], terms func(dst [
 				total += terms(dst, run, w.RowRange(lo, hi))
 				run.Values, s.terms[worker] = dst, dst
 			}
-			s.SparseMulAT(s.sums[chunk], run, w.RowRange(lo, hi), kernels.Add)
+			s.Kernels.SparseMulAT(s.sums[chunk], run, w.RowRange(lo, hi), kernels.Add)
 		}
 		s.results[chunk] = total
 	})
@@ -58,7 +58,7 @@ func (s *scatter[T]) drain(dst kernels.Mat[T]) {
 			s.AddTo(total, part.RowRange(lo, hi))
 			part.RowRange(lo, hi).Clear()
 		}
-		s.Transpose(dst.ColRange(lo, hi), total.ColRange(0, dst.Rows))
+		s.Kernels.Transpose(dst.ColRange(lo, hi), total.ColRange(0, dst.Rows))
 		total.Clear()
 	})
 }

@@ -71,6 +71,6 @@ func (m Machine[T]) sumMatAcross(side Side, a kernels.Mat[T]) {
 		wide[i] = float64(v)
 	}
 	m.Share.Sum(wide)
-	m.Convert(x, wide, 1)
+	m.Kernels.Convert(x, wide, 1)
 	m.Share.wide = wide
 }

@@ -57,15 +57,15 @@ func (s *storedTerms[T]) runBlock(block Block[T]) (loss float64) {
 		}
 	}
 	if s.data.hasHoles() {
-		s.SparseMul(den, s.data.holes[side].RowRange(block.Lo, block.Lo+lines), s.byLine[side.Other()], kernels.Store)
+		s.Kernels.SparseMul(den, s.data.holes[side].RowRange(block.Lo, block.Lo+lines), s.byLine[side.Other()], kernels.Store)
 		if s.measure {
 			loss -= s.Inner(den, own)
 		}
 	}
 	if s.products {
-		s.Transpose(block.Of(s.numParts[0]), num.ColRange(0, s.Rank))
+		s.Kernels.Transpose(block.Of(s.numParts[0]), num.ColRange(0, s.Rank))
 		if s.denParts != nil {
-			s.Transpose(block.Of(s.denParts[0]), den.ColRange(0, s.Rank))
+			s.Kernels.Transpose(block.Of(s.denParts[0]), den.ColRange(0, s.Rank))
 		}
 	}
 	return loss
@@ -82,8 +82,8 @@ func runEnd(ptr []int, lo int) int {
 
 // quotients sets dst to V/M on a run of entries. If the pass measures, it returns Σ v ln(v/m).
 func (v *Divergence[T]) quotients(dst []T, run kernels.CSR[T], own, other kernels.Mat[T]) float64 {
-	if v.SampledQuotient(dst, run, own, other, v.floor); v.measure {
-		return v.LogDot(RowOf(run.Values), RowOf(dst))
+	if v.Kernels.SampledQuotient(dst, run, own, other, v.floor); v.measure {
+		return v.Kernels.LogDot(RowOf(run.Values), RowOf(dst))
 	}
 	return 0
 }
@@ -97,14 +97,14 @@ func (s *storedTerms[T]) addRun(worker int, run kernels.CSR[T], weights, own, nu
 	if s.plainKL {
 		loss = s.quotients(numTerms, run, own, other)
 	} else {
-		s.SampledMul(denTerms, run, own, other)
-		loss = s.BetaTerms(RowOf(numTerms), RowOf(denTerms), v, weights, s.beta, s.floor, s.measure)
+		s.Kernels.SampledMul(denTerms, run, own, other)
+		loss = s.Kernels.BetaTerms(RowOf(numTerms), RowOf(denTerms), v, weights, s.beta, s.floor, s.measure)
 	}
 	if s.products {
 		run.Values = numTerms
-		s.SparseMul(num, run, other, mode)
+		s.Kernels.SparseMul(num, run, other, mode)
 		if run.Values = denTerms; !s.plainKL {
-			s.SparseMul(den, run, other, mode)
+			s.Kernels.SparseMul(den, run, other, mode)
 		}
 	}
 	return loss

@@ -102,7 +102,7 @@ func (s *Systems[T]) System(block Block[T], i int) (x, g []T, q kernels.Mat[T]) 
 			x[k] = 0
 		}
 	}
-	s.Mul(RowOf(g), RowOf(x), q, kernels.Add)
+	s.Kernels.Mul(RowOf(g), RowOf(x), q, kernels.Add)
 	weight := s.data.LineWeights[side][line]
 	if s.products != nil && weight > 0 {
 		weight = 1
@@ -127,8 +127,8 @@ func (s *Systems[T]) sumObserved(block Block[T], line int, q kernels.Mat[T], g [
 		if weights != nil {
 			weighted = s.gather(s.weighted, block, index[lo:hi], weights[lo:])
 		}
-		s.MulAT(q, weighted, y, storeIf(lo == 0))
-		s.Mul(RowOf(g), RowOf(values[lo:hi]), weighted, kernels.Subtract)
+		s.Kernels.MulAT(q, weighted, y, storeIf(lo == 0))
+		s.Kernels.Mul(RowOf(g), RowOf(values[lo:hi]), weighted, kernels.Subtract)
 	}
 }
 
@@ -138,7 +138,7 @@ func (s *Systems[T]) subtractHoles(block Block[T], line int, q kernels.Mat[T]) {
 	index, _ := s.data.holes[block.Side].Row(line)
 	for lo := 0; lo < len(index); lo += gatherLines {
 		y := s.gather(s.gathered, block, index[lo:min(lo+gatherLines, len(index))], s.ones)
-		s.MulAT(q, y, y, kernels.Subtract)
+		s.Kernels.MulAT(q, y, y, kernels.Subtract)
 	}
 	if s.data.LineWeights[block.Side][line] == 0 {
 		q.Clear()
@@ -150,6 +150,6 @@ func (s *Systems[T]) gather(into *Scratch[T], block Block[T], index []int32, sca
 	n, from := len(index), s.byLine[block.Side.Other()]
 	rows := into.Get(block.Worker, n, from.Cols)
 	picks := kernels.CSR[T]{Rows: n, Cols: from.Rows, Ptr: s.oneEach[:n+1], Index: index, Values: scales[:n]}
-	s.SparseMul(rows, picks, from, kernels.Store)
+	s.Kernels.SparseMul(rows, picks, from, kernels.Store)
 	return rows.ColRange(0, s.Rank)
 }

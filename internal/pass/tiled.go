@@ -75,12 +75,12 @@ func (t *tiledTerms[T]) addTile(worker, slab int, at, next tile, mode kernels.Mo
 	num := t.numTiles.Get(worker, v.Rows, v.Cols)
 	if first := d.fetching(t.Machine, next, firstHalf); t.plainKL {
 		if first.Quotient(num, v, x[major], x[major.Other()], t.floor); t.measure {
-			loss = t.LogDot(v, num)
+			loss = t.Kernels.LogDot(v, num)
 		}
 	} else {
 		den = t.denTiles.Get(worker, v.Rows, v.Cols)
 		first.MulAT(den, x[major], x[major.Other()], kernels.Store)
-		loss = t.BetaTerms(num, den, v, viewOf(d.denseWeights, at[major], at[major.Other()]), t.beta, t.floor, t.measure)
+		loss = t.Kernels.BetaTerms(num, den, v, viewOf(d.denseWeights, at[major], at[major.Other()]), t.beta, t.floor, t.measure)
 	}
 	if own, y := at[t.side], x[t.side.Other()]; t.products {
 		mulLines(d.fetching(t.Machine, next, secondHalf), t.numParts[slab].ColRange(own.lo, own.hi), y, num, t.side == major, mode)

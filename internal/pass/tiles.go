@@ -72,7 +72,7 @@ func (d *Data[T]) read(m Machine[T], scratch *Scratch[T], worker int, at tile) k
 		return v
 	}
 	for i := range v.Rows {
-		m.Convert(v.Row(i), d.wide.Data[(rows.lo+i)*d.wide.Stride+cols.lo:][:v.Cols], d.wideScale)
+		m.Kernels.Convert(v.Row(i), d.wide.Data[(rows.lo+i)*d.wide.Stride+cols.lo:][:v.Cols], d.wideScale)
 	}
 	return v
 }
@@ -85,12 +85,12 @@ func (d *Data[T]) fetching(m Machine[T], at tile, part span) kernels.Prefetcher[
 	rows, cols := at[d.major], at[d.major.Other()]
 	rows = span{rows.lo + rows.size()*part.lo/2, rows.lo + rows.size()*part.hi/2}
 	if d.wide.Data == nil {
-		return m.Prefetching(viewOf(d.dense, rows, cols))
+		return m.Kernels.Prefetching(viewOf(d.dense, rows, cols))
 	}
 	// Only the addresses matter, so the wide entries pass as several of T.
 	wide, each := viewOf(d.wide, rows, cols), Size[float64]()/Size[T]()
 	memory := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(wide.Data))), each*len(wide.Data))
-	return m.Prefetching(kernels.Mat[T]{Rows: wide.Rows, Cols: each * wide.Cols, Stride: each * wide.Stride, Data: memory})
+	return m.Kernels.Prefetching(kernels.Mat[T]{Rows: wide.Rows, Cols: each * wide.Cols, Stride: each * wide.Stride, Data: memory})
 }
 
 // unpack sets v to the given columns of a.

@@ -1,7 +1,8 @@
-// The vector instructions, built from register numbers: Go's assembler has no
-// mnemonic for most of them. Each has its name in the Arm manual, and Go's operand
-// order, so that FSUB(m, n, d) is d = n - m. Lanes are elements of the precision
-// header, or float64 where the name ends in 64.
+// The vector instructions, built from register numbers. Go's assembler lacks those
+// by lane, and for the others a macro cannot name a register by number and precision.
+// Each has its name in the Arm manual, and Go's operand order, so that FSUB(m, n, d)
+// is d = n - m. Lanes are elements of the precision header, or float64 where the name
+// ends in 64.
 
 #define ENCODE(op, m, n, d) WORD $((op) | (m)<<16 | (n)<<5 | (d))
 

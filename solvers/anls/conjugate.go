@@ -26,13 +26,13 @@ func (c *conjugate[T]) step(first bool) bool {
 	copy(v, c.down)
 	if !first {
 		c.product(masked, c.inside, c.lastDown, kernels.Store)
-		if last := c.Dot(masked, masked); last > 0 {
+		if last := c.Kernels.Dot(masked, masked); last > 0 {
 			c.product(masked, c.inside, c.down, kernels.Store)
-			beta := (c.Dot(masked, masked) - c.Dot(masked, c.lastDown)) / last
-			theta := c.Dot(masked, c.direction) / last
-			c.Axpy(v, T(beta), c.direction)
-			c.Axpy(v, T(-theta), c.down)
-			c.Axpy(v, T(theta), c.lastDown)
+			beta := (c.Kernels.Dot(masked, masked) - c.Kernels.Dot(masked, c.lastDown)) / last
+			theta := c.Kernels.Dot(masked, c.direction) / last
+			c.Kernels.Axpy(v, T(beta), c.direction)
+			c.Kernels.Axpy(v, T(-theta), c.down)
+			c.Kernels.Axpy(v, T(theta), c.lastDown)
 		}
 	}
 	copy(c.lastDown, c.down)
@@ -40,7 +40,7 @@ func (c *conjugate[T]) step(first bool) bool {
 
 	// The search starts at the minimum along D.
 	c.timesQ(c.trial.qs, c.direction, kernels.Store)
-	slope, curvature := c.Dot(c.down, c.direction), c.Dot(c.direction, c.trial.qs)
+	slope, curvature := c.Kernels.Dot(c.down, c.direction), c.Kernels.Dot(c.direction, c.trial.qs)
 	if slope > 0 && curvature > 0 && c.backtrack(slope/curvature) {
 		return true
 	}

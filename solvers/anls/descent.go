@@ -81,8 +81,8 @@ func (d *descent[T]) solve() (steps, unsolved int) {
 // measure sets the residual, and reports whether it is small enough.
 func (d *descent[T]) measure(goal float64) bool {
 	d.project(d.residual, d.down, 1/d.bound)
-	residual := d.Summarize(d.residual)
-	d.norm, d.largest = math.Sqrt(residual.SumSquares), d.Summarize(d.x).Max
+	residual := d.Kernels.Summarize(d.residual)
+	d.norm, d.largest = math.Sqrt(residual.SumSquares), d.Kernels.Summarize(d.x).Max
 	worst := max(residual.Max, -residual.Min)
 	return d.norm <= goal || worst*float64(d.bound) <= d.Residual || worst <= 2*pass.Epsilon[T]()*d.largest
 }
@@ -90,9 +90,9 @@ func (d *descent[T]) measure(goal float64) bool {
 // project sets s = max(X + length·direction, 0) - X.
 func (d *descent[T]) project(s, direction []T, length T) {
 	copy(s, d.x)
-	d.Axpy(s, length, direction)
+	d.Kernels.Axpy(s, length, direction)
 	d.clamp(s)
-	d.Axpy(s, -1, d.x)
+	d.Kernels.Axpy(s, -1, d.x)
 }
 
 // try sets d.trial to the projected step of the given length.
@@ -100,13 +100,13 @@ func (d *descent[T]) try(direction []T, length float64) {
 	m := &d.trial
 	d.project(m.s, direction, T(length))
 	d.timesQ(m.qs, m.s, kernels.Store)
-	m.slope = d.Dot(d.down, m.s)
-	m.gain = m.slope - d.Dot(m.s, m.qs)/2
+	m.slope = d.Kernels.Dot(d.down, m.s)
+	m.gain = m.slope - d.Kernels.Dot(m.s, m.qs)/2
 }
 
 func (d *descent[T]) take(m *move[T]) {
-	d.Axpy(d.x, 1, m.s)
-	d.Axpy(d.down, -1, m.qs)
+	d.Kernels.Axpy(d.x, 1, m.s)
+	d.Kernels.Axpy(d.down, -1, m.qs)
 }
 
 // backtrack halves a step along d.direction until it gains a fair share of its
@@ -136,12 +136,12 @@ func (d *descent[T]) safeStep() bool {
 func (d *descent[T]) markInside(rising bool) {
 	margin := d.trial.s
 	copy(margin, d.x)
-	d.Axpy(margin, -T(min(1e-6*d.largest, d.norm)), d.ones)
+	d.Kernels.Axpy(margin, -T(min(1e-6*d.largest, d.norm)), d.ones)
 	d.clamp(margin)
 	if rising {
 		copy(d.inside, d.down)
 		d.clamp(d.inside)
-		d.Axpy(margin, 1, d.inside)
+		d.Kernels.Axpy(margin, 1, d.inside)
 	}
 	copy(d.inside, d.ones)
 	d.keepWhere(d.inside, margin)
@@ -150,7 +150,7 @@ func (d *descent[T]) markInside(rising bool) {
 // aim sets the direction to v on the entries inside, and to weight·residual on
 // the others. It overwrites v.
 func (d *descent[T]) aim(v []T, weight T) {
-	d.Axpy(v, -weight, d.residual)
+	d.Kernels.Axpy(v, -weight, d.residual)
 	d.product(d.direction, d.inside, v, kernels.Store)
-	d.Axpy(d.direction, weight, d.residual)
+	d.Kernels.Axpy(d.direction, weight, d.residual)
 }

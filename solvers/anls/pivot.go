@@ -40,7 +40,7 @@ func newPivoter[T kernels.Float](t *tile[T]) *pivoter[T] {
 }
 
 func (p *pivoter[T]) solve() (steps, unsolved int) {
-	p.Sweep(p.mat(p.x), p.mat(p.b), p.plan, p.Sweeps)
+	p.Kernels.Sweep(p.mat(p.x), p.mat(p.b), p.plan, p.Sweeps)
 	copy(p.feasible, p.x)
 	copy(p.free, p.x)
 	open := p.columns[:p.cols]
@@ -84,14 +84,14 @@ func (p *pivoter[T]) minimize(n int) {
 		p.keepWhere(z.Row(k), free.Row(k))
 	}
 	down.CopyFrom(b)
-	p.Mul(down, p.q, z, kernels.Subtract)
+	p.Kernels.Mul(down, p.q, z, kernels.Subtract)
 	p.systems.correct(z, down, free)
 	down.CopyFrom(b)
-	p.Mul(down, p.q, z, kernels.Subtract)
+	p.Kernels.Mul(down, p.q, z, kernels.Subtract)
 
 	// No entry of Q exceeds 1, so the terms of Qz add up to at most Σz.
-	p.Mul(pass.RowOf(p.noise[:n]), pass.RowOf(p.ones[:p.rank]), z, kernels.Store)
-	p.Scale(p.noise[:n], T(2*pass.Epsilon[T]()))
+	p.Kernels.Mul(pass.RowOf(p.noise[:n]), pass.RowOf(p.ones[:p.rank]), z, kernels.Store)
+	p.Kernels.Scale(p.noise[:n], T(2*pass.Epsilon[T]()))
 }
 
 // pivot reports whether z solves column j, and changes its free set if not.

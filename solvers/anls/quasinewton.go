@@ -52,7 +52,7 @@ func (n *quasiNewton[T]) step(first bool) bool {
 	newest := n.pairs[history-1]
 	copy(n.pairs[1:], n.pairs[:])
 	newest.s, newest.qs, n.trial.s, n.trial.qs = n.trial.s, n.trial.qs, newest.s, newest.qs
-	newest.length = math.Sqrt(n.Dot(newest.s, newest.s))
+	newest.length = math.Sqrt(n.Kernels.Dot(newest.s, newest.s))
 	n.pairs[0], n.count = newest, min(n.count+1, history)
 	return true
 }
@@ -64,21 +64,21 @@ func (n *quasiNewton[T]) applyInverse(v []T) {
 	for i := range n.count {
 		p := &n.pairs[i]
 		n.product(p.y, n.inside, p.qs, kernels.Store)
-		squares := n.Dot(p.y, p.y)
-		if p.curvature = n.Dot(p.s, p.y); p.curvature <= 1e-10*p.length*math.Sqrt(squares) {
+		squares := n.Kernels.Dot(p.y, p.y)
+		if p.curvature = n.Kernels.Dot(p.s, p.y); p.curvature <= 1e-10*p.length*math.Sqrt(squares) {
 			p.curvature = 0
 			continue
 		}
 		if !scaled {
 			scale, scaled = p.curvature/squares, true
 		}
-		p.alpha = n.Dot(p.s, v) / p.curvature
-		n.Axpy(v, T(-p.alpha), p.y)
+		p.alpha = n.Kernels.Dot(p.s, v) / p.curvature
+		n.Kernels.Axpy(v, T(-p.alpha), p.y)
 	}
-	n.Scale(v, T(scale))
+	n.Kernels.Scale(v, T(scale))
 	for i := n.count - 1; i >= 0; i-- {
 		if p := &n.pairs[i]; p.curvature > 0 {
-			n.Axpy(v, T(p.alpha-n.Dot(p.y, v)/p.curvature), p.s)
+			n.Kernels.Axpy(v, T(p.alpha-n.Kernels.Dot(p.y, v)/p.curvature), p.s)
 		}
 	}
 }

@@ -121,7 +121,7 @@ func (r *Rule[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
 		switch x := block.X.Row(k); {
 		case scale > 0:
 			copy(x, t.mat(t.x).Row(k))
-			r.Scale(x, 1/scale)
+			r.Kernels.Scale(x, 1/scale)
 		case r.l1[k] > 0:
 			clear(x)
 		}
@@ -142,10 +142,10 @@ func (r *Rule[T]) load(block pass.Block[T], b kernels.Mat[T]) *tile[T] {
 		if scale == 0 {
 			continue
 		}
-		r.Axpy(x, scale, block.X.Row(k))
-		r.Axpy(wanted, 1/scale, b.Row(k))
+		r.Kernels.Axpy(x, scale, block.X.Row(k))
+		r.Kernels.Axpy(wanted, 1/scale, b.Row(k))
 		if r.l1[k] > 0 {
-			r.Axpy(wanted, -r.l1[k]/scale, t.ones[:len(x)])
+			r.Kernels.Axpy(wanted, -r.l1[k]/scale, t.ones[:len(x)])
 		}
 	}
 	if frozen := &r.Frozen[block.Side]; frozen.Known.Rows > 0 {

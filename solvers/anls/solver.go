@@ -52,8 +52,8 @@ func (s *Solver[T]) lift(side pass.Side) {
 	for k := max(p.Frozen[pass.W].Known.Rows, p.Frozen[pass.H].Known.Rows); k < s.Rank; k++ {
 		if square := s.Gram[side].Row(k)[k]; square >= pass.Tiny[T]() && float64(square) < 0x1p-40*usual {
 			scale := T(math.Ldexp(1, (math.Ilogb(usual)-math.Ilogb(float64(square)))/2))
-			s.Scale(s.X[side].Row(k), scale)
-			s.Scale(s.X[side.Other()].Row(k), 1/scale)
+			s.Kernels.Scale(s.X[side].Row(k), scale)
+			s.Kernels.Scale(s.X[side.Other()].Row(k), 1/scale)
 			s.Refresh(pass.W)
 			s.Refresh(pass.H)
 		}

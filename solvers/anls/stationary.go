@@ -50,11 +50,11 @@ func (s *stationary[T]) addBlock(block pass.Block[T], b kernels.Mat[T]) {
 	t := s.rule.load(block, b)
 	t.timesQ(t.b, t.x, kernels.Subtract)
 	copy(t.spare, t.b)
-	t.Extrapolate(t.spare, t.b, 0) // spare = max(R, 0), b = R
-	t.Axpy(t.spare, 1, t.x)
+	t.Kernels.Extrapolate(t.spare, t.b, 0) // spare = max(R, 0), b = R
+	t.Kernels.Axpy(t.spare, 1, t.x)
 	t.keepWhere(t.b, t.spare)
 	for k, scale := range t.scales {
 		row := t.mat(t.b).Row(k)
-		s.squares[block.Chunk] += float64(scale) * float64(scale) * t.Dot(row, row)
+		s.squares[block.Chunk] += float64(scale) * float64(scale) * t.Kernels.Dot(row, row)
 	}
 }

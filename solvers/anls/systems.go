@@ -115,7 +115,7 @@ func (s *systems[T]) pick(down, free kernels.Mat[T]) {
 // gather sets s.row to row i of each system, up to the diagonal.
 func (s *systems[T]) gather(i int) {
 	if s.inPlace {
-		s.MulAT(s.rows(s.row, 0, i+1), s.q.View(i, 0, 1, i+1), pass.RowOf(s.ones[:s.lanes]), kernels.Store)
+		s.Kernels.MulAT(s.rows(s.row, 0, i+1), s.q.View(i, 0, 1, i+1), pass.RowOf(s.ones[:s.lanes]), kernels.Store)
 		return
 	}
 	q, stride, own := s.q.Data, s.q.Stride, s.picks[i*s.lanes:][:s.lanes]
@@ -132,12 +132,12 @@ func (s *systems[T]) eliminate(i int) {
 	s.gather(i)
 	first := i * s.size
 	for k := 1; k < i; k++ {
-		s.DotColumns(s.at(s.row, k), s.rows(s.row, 0, k), s.rows(s.lower, k*s.size, k*s.size+k), kernels.Subtract)
+		s.Kernels.DotColumns(s.at(s.row, k), s.rows(s.row, 0, k), s.rows(s.lower, k*s.size, k*s.size+k), kernels.Subtract)
 	}
 	row, lower := s.rows(s.row, 0, i), s.rows(s.lower, first, first+i)
 	s.product(lower.Data, row.Data, s.cut[:len(row.Data)], kernels.Store)
-	s.DotColumns(s.at(s.row, i), row, lower, kernels.Subtract)
-	s.DotColumns(s.at(s.d, i), s.rows(s.d, 0, i), lower, kernels.Subtract)
+	s.Kernels.DotColumns(s.at(s.row, i), row, lower, kernels.Subtract)
+	s.Kernels.DotColumns(s.at(s.d, i), s.rows(s.d, 0, i), lower, kernels.Subtract)
 
 	// A pivot within rounding of zero marks a component that depends on the
 	// earlier ones. It is raised to that level, and kept out of the later rows.
@@ -162,7 +162,7 @@ func (s *systems[T]) substitute() {
 	for i := s.size - 2; i >= 0; i-- {
 		below := s.rows(s.d, i+1, s.size)
 		column := kernels.Mat[T]{Rows: below.Rows, Cols: s.lanes, Stride: s.size * s.lanes, Data: s.lower[((i+1)*s.size+i)*s.lanes:]}
-		s.DotColumns(s.at(s.d, i), column, below, kernels.Subtract)
+		s.Kernels.DotColumns(s.at(s.d, i), column, below, kernels.Subtract)
 	}
 }
 
@@ -170,7 +170,7 @@ func (s *systems[T]) substitute() {
 func (s *systems[T]) scatter(z kernels.Mat[T]) {
 	for i := range s.size {
 		if s.inPlace {
-			s.Axpy(z.Row(i), 1, s.at(s.d, i))
+			s.Kernels.Axpy(z.Row(i), 1, s.at(s.d, i))
 			continue
 		}
 		picks := s.picks[i*s.lanes:][:s.lanes]

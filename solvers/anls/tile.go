@@ -65,7 +65,7 @@ func (t *tile[T]) mat(buffer []T) kernels.Mat[T] {
 func (t *tile[T]) timesQ(dst, src []T, mode kernels.Mode) {
 	to, from := t.mat(dst), t.mat(src)
 	to.Cols, from.Cols = t.stride, t.stride
-	t.Mul(to, t.q, from, mode)
+	t.Kernels.Mul(to, t.q, from, mode)
 }
 
 // downhill sets dst to the negative gradient at x, which is B - QX.
@@ -75,14 +75,14 @@ func (t *tile[T]) downhill(dst, x []T) {
 }
 
 // clamp sets x = max(x, 0). It overwrites t.spare.
-func (t *tile[T]) clamp(x []T) { t.Extrapolate(x, t.spare, 0) }
+func (t *tile[T]) clamp(x []T) { t.Kernels.Extrapolate(x, t.spare, 0) }
 
 // keepWhere zeroes x wherever by, which is not negative, is zero.
-func (t *tile[T]) keepWhere(x, by []T) { t.MulRatio(x, by, by, pass.Tiny[T]()) }
+func (t *tile[T]) keepWhere(x, by []T) { t.Kernels.MulRatio(x, by, by, pass.Tiny[T]()) }
 
 // product computes dst ∘= a*b, entry by entry.
 func (t *tile[T]) product(dst, a, b []T, mode kernels.Mode) {
-	t.DotColumns(dst, pass.RowOf(a), pass.RowOf(b), mode)
+	t.Kernels.DotColumns(dst, pass.RowOf(a), pass.RowOf(b), mode)
 }
 
 // removeFrozen moves the known entries' part of QX into B. It then sets them to
@@ -98,7 +98,7 @@ func (t *tile[T]) removeFrozen(frozen *solvers.Frozen[T], lo int) {
 			}
 		}
 	}
-	t.Mul(b, t.q.ColRange(0, count), known, kernels.Subtract)
+	t.Kernels.Mul(b, t.q.ColRange(0, count), known, kernels.Subtract)
 	negative := T(-math.Sqrt(float64(pass.Tiny[T]())))
 	for k := range count {
 		for j := range t.cols {

@@ -89,6 +89,6 @@ func (e *Extrapolated[T]) core(worker, g int, c kernels.Mat[T]) {
 
 func (e *Extrapolated[T]) forward(x, previous kernels.Mat[T]) {
 	for k := range x.Rows {
-		e.Extrapolate(x.Row(k), previous.Row(k), T(e.used))
+		e.Kernels.Extrapolate(x.Row(k), previous.Row(k), T(e.used))
 	}
 }

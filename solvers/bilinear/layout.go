@@ -62,7 +62,7 @@ func Pack[T kernels.Float](m pass.Machine[T], set []kernels.Mat[T]) Stack[T] {
 			for k, a := range members {
 				copy(rows.Row(k), a.Row(i))
 			}
-			m.Transpose(s.slice(group, i).ColRange(0, len(members)), rows)
+			m.Kernels.Transpose(s.slice(group, i).ColRange(0, len(members)), rows)
 		}
 	})
 	return s

@@ -64,7 +64,7 @@ func newMethod[T kernels.Float](machine pass.Machine[T], set Stack[T], sumSquare
 	m.sums = make([]float64, min(set.groups(), parallel.Chunks(cost/2, parallel.MaxChunks)))
 	for side, x := range f.Outer {
 		m.gram[side], m.q[side], m.b[side] = kernels.NewMat[T](x.Rows, x.Rows), kernels.NewMat[T](x.Rows, x.Rows), x.Clone()
-		m.Gram(m.gram[side], x, kernels.Store)
+		m.Kernels.Gram(m.gram[side], x, kernels.Store)
 		for range m.sums {
 			m.qParts[side], m.bParts[side] = append(m.qParts[side], m.q[side].Clone()), append(m.bParts[side], x.Clone())
 		}
@@ -99,7 +99,7 @@ func (m *Method[T]) improve(side int) {
 	m.SumInto(m.q[side], m.qParts[side], 0, 0)
 	m.SumInto(m.b[side], m.bParts[side], 0, 0)
 	m.update.outer(side, m.q[side], m.b[side])
-	m.Gram(m.gram[side], m.Outer[side], kernels.Store)
+	m.Kernels.Gram(m.gram[side], m.Outer[side], kernels.Store)
 }
 
 // finish updates the D_k and forms the system of L. With M_k = L·D_k·R, it
@@ -138,12 +138,12 @@ func (m *Method[T]) runChunk(worker, chunk int) {
 // projectGroup forms L'A_k, and R's system: B = Σ D_k'L'A_k and Q = Σ D_k'P·D_k.
 func (m *Method[T]) projectGroup(worker, chunk, g int, mode kernels.Mode) float64 {
 	d, projected := m.D.group(g), m.projected.group(g)
-	m.Mul(projected, m.Outer[left], m.set.group(g), kernels.Store)
+	m.Kernels.Mul(projected, m.Outer[left], m.set.group(g), kernels.Store)
 	mixed := m.spare.Get(worker, d.Rows, d.Cols)
-	m.Mul(mixed, m.gram[left], d, kernels.Store)
+	m.Kernels.Mul(mixed, m.gram[left], d, kernels.Store)
 	for a := range d.Rows {
-		m.MulBT(m.bParts[right][chunk], m.D.slice(d, a), m.D.slice(projected, a), mode)
-		m.MulBT(m.qParts[right][chunk], m.D.slice(d, a), m.D.slice(mixed, a), mode)
+		m.Kernels.MulBT(m.bParts[right][chunk], m.D.slice(d, a), m.D.slice(projected, a), mode)
+		m.Kernels.MulBT(m.qParts[right][chunk], m.D.slice(d, a), m.D.slice(mixed, a), mode)
 		mode = kernels.Add
 	}
 	return 0
@@ -159,9 +159,9 @@ func (m *Method[T]) coreGroup(worker, chunk, g int, mode kernels.Mode) float64 {
 		m.update.core(worker, g, c)
 	}
 	m.mulSlices(mixed, m.gram[right], d)
-	m.MulBT(m.qParts[left][chunk], mixed, d, mode)
+	m.Kernels.MulBT(m.qParts[left][chunk], mixed, d, mode)
 	if !m.coding {
-		m.MulBT(m.bParts[left][chunk], m.lift(worker, d), m.set.group(g), mode)
+		m.Kernels.MulBT(m.bParts[left][chunk], m.lift(worker, d), m.set.group(g), mode)
 	}
 	return m.Inner(c, d)
 }
@@ -169,7 +169,7 @@ func (m *Method[T]) coreGroup(worker, chunk, g int, mode kernels.Mode) float64 {
 // mulSlices sets each member of the group dst to that of src times x'.
 func (m *Method[T]) mulSlices(dst, x, src kernels.Mat[T]) {
 	for a := range dst.Rows {
-		m.Mul(m.D.slice(dst, a), x, m.D.slice(src, a), kernels.Store)
+		m.Kernels.Mul(m.D.slice(dst, a), x, m.D.slice(src, a), kernels.Store)
 	}
 }
 
@@ -177,7 +177,7 @@ func (m *Method[T]) mulSlices(dst, x, src kernels.Mat[T]) {
 func (m *Method[T]) lift(worker int, d kernels.Mat[T]) kernels.Mat[T] {
 	lifted := m.lifted.Get(worker, d.Rows, m.set.cols*m.set.width)
 	for a := range d.Rows {
-		m.MulAT(m.D.slice(lifted, a), m.Outer[right], m.D.slice(d, a), kernels.Store)
+		m.Kernels.MulAT(m.D.slice(lifted, a), m.Outer[right], m.D.slice(d, a), kernels.Store)
 	}
 	return lifted
 }
@@ -186,9 +186,9 @@ func (m *Method[T]) residualGroup(worker, _, g int, _ kernels.Mode) (squares flo
 	a, lifted := m.set.group(g), m.lift(worker, m.D.group(g))
 	for lo := 0; lo < a.Rows; lo += stripRows {
 		fitted := m.strips.Get(worker, min(stripRows, a.Rows-lo), a.Cols)
-		m.MulAT(fitted, m.Outer[left].ColRange(lo, lo+fitted.Rows), lifted, kernels.Store)
+		m.Kernels.MulAT(fitted, m.Outer[left].ColRange(lo, lo+fitted.Rows), lifted, kernels.Store)
 		for i := range fitted.Rows {
-			squares += m.SquaredDistance(fitted.Row(i), a.Row(lo+i))
+			squares += m.Kernels.SquaredDistance(fitted.Row(i), a.Row(lo+i))
 		}
 	}
 	return squares
@@ -199,7 +199,7 @@ func (m *Method[T]) matchScale() float64 {
 	cross, square := m.finish()
 	scale := cross / max(square, math.SmallestNonzeroFloat64)
 	for a := range m.D.All.Rows {
-		m.Scale(m.D.All.Row(a), T(scale))
+		m.Kernels.Scale(m.D.All.Row(a), T(scale))
 	}
 	return scale
 }

@@ -32,9 +32,9 @@ func NewMultiplicative[T kernels.Float](machine pass.Machine[T], set Stack[T], s
 }
 
 func (u *multiplicative[T]) outer(side int, q, b kernels.Mat[T]) {
-	u.Mul(u.fitted[side], q, u.Outer[side], kernels.Store)
+	u.Kernels.Mul(u.fitted[side], q, u.Outer[side], kernels.Store)
 	for k := range q.Rows {
-		u.MulRatio(u.Outer[side].Row(k), b.Row(k), u.fitted[side].Row(k), pass.Tiny[T]())
+		u.Kernels.MulRatio(u.Outer[side].Row(k), b.Row(k), u.fitted[side].Row(k), pass.Tiny[T]())
 	}
 }
 
@@ -43,14 +43,14 @@ func (u *multiplicative[T]) prepare() {}
 func (u *multiplicative[T]) core(worker, g int, c kernels.Mat[T]) {
 	d := u.D.group(g)
 	spare, den := u.spare.Get(worker, d.Rows, d.Cols), u.dens.Get(worker, d.Rows, d.Cols)
-	u.Mul(spare, u.gram[left], d, kernels.Store)
+	u.Kernels.Mul(spare, u.gram[left], d, kernels.Store)
 	u.mulSlices(den, u.gram[right], spare)
 	for a := range d.Rows {
 		ratio := spare.Row(a)
 		copy(ratio, c.Row(a))
-		u.MulRatio(ratio, u.ones, den.Row(a), pass.Tiny[T]())
-		u.Pow(ratio, 0.5)
-		u.MomentumStep(d.Row(a), den.Row(a), ratio, u.ones, u.ones, u.floor, 0, 0)
+		u.Kernels.MulRatio(ratio, u.ones, den.Row(a), pass.Tiny[T]())
+		u.Kernels.Pow(ratio, 0.5)
+		u.Kernels.MomentumStep(d.Row(a), den.Row(a), ratio, u.ones, u.ones, u.floor, 0, 0)
 	}
 }
 
@@ -80,7 +80,7 @@ func NewHALS[T kernels.Float](machine pass.Machine[T], set Stack[T], sumSquares 
 
 func (u *coordinate[T]) outer(side int, q, b kernels.Mat[T]) {
 	u.plans[side].Prepare(q, nil, nil)
-	u.Sweep(u.Outer[side], b, u.plans[side], u.sweeps)
+	u.Kernels.Sweep(u.Outer[side], b, u.plans[side], u.sweeps)
 }
 
 func (u *coordinate[T]) prepare() {
@@ -88,7 +88,7 @@ func (u *coordinate[T]) prepare() {
 	u.others.CopyFrom(u.gram[left])
 	for a := range u.others.Rows {
 		row := u.others.Row(a)
-		u.Scale(row, 1/max(row[a], pass.Tiny[T]()))
+		u.Kernels.Scale(row, 1/max(row[a], pass.Tiny[T]()))
 		row[a] = 0
 	}
 }
@@ -101,11 +101,11 @@ func (u *coordinate[T]) core(worker, g int, c kernels.Mat[T]) {
 		if diagonal < pass.Tiny[T]() {
 			continue
 		}
-		u.Mul(rows.RowRange(0, 1), u.others.RowRange(a, a+1), d, kernels.Store)
+		u.Kernels.Mul(rows.RowRange(0, 1), u.others.RowRange(a, a+1), d, kernels.Store)
 		copy(rows.Row(1), c.Row(a))
-		u.Scale(rows.Row(1), 1/diagonal)
+		u.Kernels.Scale(rows.Row(1), 1/diagonal)
 		target := u.D.slice(rows, 1)
-		u.Mul(target, u.gram[right], u.D.slice(rows, 0), kernels.Subtract)
-		u.Sweep(u.D.slice(d, a), target, u.plans[right], 1)
+		u.Kernels.Mul(target, u.gram[right], u.D.slice(rows, 0), kernels.Subtract)
+		u.Kernels.Sweep(u.D.slice(d, a), target, u.plans[right], 1)
 	}
 }

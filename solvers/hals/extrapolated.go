@@ -126,6 +126,6 @@ func (e *extrapolated[T]) afterFirst(block pass.Block[T]) {
 func (e *extrapolated[T]) extrapolate(block pass.Block[T]) {
 	previous := block.Of(e.previous[block.Side])
 	for k := range e.Rank {
-		e.Extrapolate(block.X.Row(k), previous.Row(k), T(e.used))
+		e.Kernels.Extrapolate(block.X.Row(k), previous.Row(k), T(e.used))
 	}
 }

@@ -17,7 +17,7 @@ func New[T kernels.Float](p *solvers.Problem[T]) solvers.Method {
 func alternate[T kernels.Float](p *solvers.Problem[T], sweeps *[2]int) *solvers.Alternation[T] {
 	if !p.Data.Complete() {
 		return solvers.AlternateLines(p, func(block pass.Block[T], x, g []T, q kernels.Mat[T]) {
-			p.SweepOne(x, g, q, sweeps[block.Side])
+			p.Kernels.SweepOne(x, g, q, sweeps[block.Side])
 		})
 	}
 	return solvers.Alternate(p, func(f *pass.Factors[T]) solvers.Rule[T] {
@@ -58,7 +58,7 @@ func faint[T kernels.Float](p *solvers.Problem[T]) T {
 func (r *rule[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
 	frozen := &r.Frozen[block.Side]
 	if !frozen.Partly {
-		r.Sweep(block.X, b, r.plan, r.sweeps[block.Side])
+		r.Kernels.Sweep(block.X, b, r.plan, r.sweeps[block.Side])
 		return
 	}
 	// The kernel skips only whole components, so single entries go row by row.
@@ -68,7 +68,7 @@ func (r *rule[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
 			if r.skipped[k] {
 				continue
 			}
-			r.Mul(fitted, r.q.RowRange(k, k+1), block.X, kernels.Store)
+			r.Kernels.Mul(fitted, r.q.RowRange(k, k+1), block.X, kernels.Store)
 			x, wanted, diagonal := block.X.Row(k), b.Row(k), r.q.Row(k)[k]
 			for i, qx := range fitted.Row(0) {
 				if !frozen.Has(k, block.Lo+i) {

@@ -39,7 +39,7 @@ func newTextbook[T kernels.Float](p *solvers.Problem[T], beta float64) solvers.M
 	a.update = func(block pass.Block[T], num, den kernels.Mat[T]) {
 		a.finishRatio(block, num, den)
 		for k := range a.Rank {
-			a.MulRatio(block.X.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
+			a.Kernels.MulRatio(block.X.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
 		}
 		p.Frozen[block.Side].Impose(block.X, block.Lo)
 	}
@@ -95,8 +95,8 @@ func (a *alternation[T]) finishRatio(block pass.Block[T], num, den kernels.Mat[T
 			exponent = a.underL2
 		}
 		if exponent != 1 {
-			a.Pow(num.Row(k), exponent)
-			a.Pow(den.Row(k), exponent)
+			a.Kernels.Pow(num.Row(k), exponent)
+			a.Kernels.Pow(den.Row(k), exponent)
 		}
 	}
 }

@@ -72,12 +72,12 @@ func (c *coupling[T]) prepare(side pass.Side) {
 	}
 	c.gram.Into(c.q, side.Other())
 	// Only the shape of Q matters, so it is scaled to keep its products in range.
-	largest := c.Summarize(c.q.Data).Max
+	largest := c.Kernels.Summarize(c.q.Data).Max
 	if c.active = largest > float64(pass.Tiny[T]()) && largest < 1/float64(pass.Tiny[T]()); !c.active {
 		return
 	}
-	c.Scale(c.q.Data, T(1/largest))
-	c.Mul(pass.RowOf(c.pull), pass.RowOf(c.mean), c.q, kernels.Store)
+	c.Kernels.Scale(c.q.Data, T(1/largest))
+	c.Kernels.Mul(pass.RowOf(c.pull), pass.RowOf(c.mean), c.q, kernels.Store)
 	for k, mean := range c.mean {
 		if mean > 0 {
 			c.q.Row(k)[k] += min(T(c.damping.value)*c.pull[k]/mean, 1e6)
@@ -90,11 +90,11 @@ func (c *coupling[T]) prepare(side pass.Side) {
 func (c *coupling[T]) weigh(block pass.Block[T]) kernels.Mat[T] {
 	scratch := c.scratch.Get(block.Worker, c.Rank+1, block.X.Cols)
 	weighted, levels := scratch.RowRange(0, c.Rank), scratch.Row(c.Rank)
-	c.Mul(pass.RowOf(levels), pass.RowOf(c.mean), block.X, kernels.Store)
-	c.Pow(levels, c.power)
+	c.Kernels.Mul(pass.RowOf(levels), pass.RowOf(c.mean), block.X, kernels.Store)
+	c.Kernels.Pow(levels, c.power)
 	weighted.CopyFrom(block.X)
 	for k := range c.Rank {
-		c.MulRatio(weighted.Row(k), c.ones[:len(levels)], levels, pass.Tiny[T]())
+		c.Kernels.MulRatio(weighted.Row(k), c.ones[:len(levels)], levels, pass.Tiny[T]())
 	}
 	return weighted
 }
@@ -106,18 +106,18 @@ func (c *coupling[T]) apply(block pass.Block[T], num, den kernels.Mat[T]) (_, _ 
 		return num, den
 	}
 	x, b := block.X, c.scratch.Get(block.Worker, c.Rank, block.X.Cols)
-	c.Mul(b, c.q, x, kernels.Store)
+	c.Kernels.Mul(b, c.q, x, kernels.Store)
 	for k := range c.Rank {
-		c.Scale(den.Row(k), 1-1.0/mostRatio)
-		c.Axpy(den.Row(k), 1.0/mostRatio, num.Row(k))
-		c.Axpy(num.Row(k), -T(keptShare), den.Row(k))
-		c.MulRatio(b.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
+		c.Kernels.Scale(den.Row(k), 1-1.0/mostRatio)
+		c.Kernels.Axpy(den.Row(k), 1.0/mostRatio, num.Row(k))
+		c.Kernels.Axpy(num.Row(k), -T(keptShare), den.Row(k))
+		c.Kernels.MulRatio(b.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
 		copy(num.Row(k), x.Row(k))
-		c.Scale(num.Row(k), 1-T(keptShare))
+		c.Kernels.Scale(num.Row(k), 1-T(keptShare))
 	}
-	c.Sweep(num, b, c.plan, sweeps)
+	c.Kernels.Sweep(num, b, c.plan, sweeps)
 	for k := range c.Rank {
-		c.Axpy(num.Row(k), T(keptShare), x.Row(k))
+		c.Kernels.Axpy(num.Row(k), T(keptShare), x.Row(k))
 	}
 	return num, x
 }

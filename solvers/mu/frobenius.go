@@ -31,9 +31,9 @@ func (f *frobenius[T]) Prepare(_ pass.Side, q kernels.Mat[T], l1 []T) { f.q, f.l
 
 func (f *frobenius[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
 	fitted := f.fitted.Get(block.Worker, b.Rows, b.Cols)
-	f.Mul(fitted, f.q, block.X, kernels.Store)
+	f.Kernels.Mul(fitted, f.q, block.X, kernels.Store)
 	for k, l1 := range f.l1 {
-		f.MulRatio(block.X.Row(k), b.Row(k), fitted.Row(k), l1+pass.Tiny[T]())
+		f.Kernels.MulRatio(block.X.Row(k), b.Row(k), fitted.Row(k), l1+pass.Tiny[T]())
 	}
 	f.Frozen[block.Side].Impose(block.X, block.Lo)
 }

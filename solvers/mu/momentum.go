@@ -112,9 +112,9 @@ func (m *Momentum[T]) setFloors(side pass.Side) {
 	x := m.X[side]
 	lines := m.TotalAcross(side, float64(x.Cols))
 	for k := range x.Rows {
-		if mean := m.TotalAcross(side, m.Summarize(x.Row(k)).Sum) / lines; mean > float64(pass.Tiny[T]()) {
+		if mean := m.TotalAcross(side, m.Kernels.Summarize(x.Row(k)).Sum) / lines; mean > float64(pass.Tiny[T]()) {
 			m.componentFloors[side][k] = T(floorShare * mean)
-			m.Axpy(m.lineFloors[side], T(1/mean/float64(x.Rows)), x.Row(k))
+			m.Kernels.Axpy(m.lineFloors[side], T(1/mean/float64(x.Rows)), x.Row(k))
 		}
 	}
 }
@@ -126,6 +126,6 @@ func (m *Momentum[T]) Apply(block pass.Block[T], num, den kernels.Mat[T]) {
 	floors := m.lineFloors[side][block.Lo : block.Lo+block.X.Cols]
 	eps := pass.Tiny[T]() * (1 << 26) // leaves room for the ratio of a coupled step
 	for k, floor := range m.componentFloors[side] {
-		m.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor*T(m.sunk), eps, T(min(m.pace.Momentum, m.most)))
+		m.Kernels.MomentumStep(block.X.Row(k), previous.Row(k), num.Row(k), den.Row(k), floors, floor*T(m.sunk), eps, T(min(m.pace.Momentum, m.most)))
 	}
 }

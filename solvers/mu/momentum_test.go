@@ -25,7 +25,7 @@ func TestMomentumSettlesUnderPenalties(t *testing.T) {
 		}
 		return a
 	}
-	m := pass.Machine[float64]{Set: pass.Fastest[float64](), Pool: parallel.NewPool(1)}
+	m := pass.Machine[float64]{Kernels: pass.Fastest[float64](), Pool: parallel.NewPool(1)}
 	defer m.Pool.Close()
 	v, w, h := random(rows, cols, 2), random(rank, rows, 0), random(rank, cols, 0)
 	rates := func(l1, l2 float64) []solvers.Rate { return slices.Repeat([]solvers.Rate{{L1: l1, L2: l2}}, rank) }
@@ -49,7 +49,7 @@ func TestMomentumSettlesUnderPenalties(t *testing.T) {
 }
 
 func TestZeroModelAboveBetaTwo(t *testing.T) {
-	m := pass.Machine[float64]{Set: pass.Fastest[float64](), Pool: parallel.NewPool(1)}
+	m := pass.Machine[float64]{Kernels: pass.Fastest[float64](), Pool: parallel.NewPool(1)}
 	defer m.Pool.Close()
 	v := pass.RowOf([]float64{30, 20})
 	x := [2]kernels.Mat[float64]{pass.RowOf([]float64{1}), pass.RowOf([]float64{30, 0})}

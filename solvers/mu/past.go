@@ -27,7 +27,7 @@ func (a *alternation[T]) pastValue() float64 {
 	if past == nil {
 		return 0
 	}
-	return a.Inner(past.Den, a.X[pass.W]) - a.LogDot(past.Num, a.X[pass.W])
+	return a.Inner(past.Den, a.X[pass.W]) - a.Kernels.LogDot(past.Num, a.X[pass.W])
 }
 
 // Remember adds V, with the present H, to the past.

@@ -21,18 +21,18 @@ func TestPlainIsTheTextbookMethod(t *testing.T) {
 		}
 		return a
 	}
-	m := pass.Machine[float64]{Set: pass.Fastest[float64](), Pool: parallel.NewPool(1)}
+	m := pass.Machine[float64]{Kernels: pass.Fastest[float64](), Pool: parallel.NewPool(1)}
 	defer m.Pool.Close()
 	v, want := random(rows, cols), [2]kernels.Mat[float64]{random(rank, rows), random(rank, cols)}
 	got := [2]kernels.Mat[float64]{want[0].Clone(), want[1].Clone()}
-	NewPlain(m.Set, rows, cols, rank).Run(v, got, iterations)
+	NewPlain(m.Kernels, rows, cols, rank).Run(v, got, iterations)
 	method := New(&solvers.Problem[float64]{Machine: m, Data: pass.NewDense(v, pass.W, m.SummarizeMat(v)), X: want}, 2)
 	for range iterations {
 		method.Step()
 	}
 	for side := range got {
 		for k := range rank {
-			if gap := math.Sqrt(m.SquaredDistance(got[side].Row(k), want[side].Row(k))); !(gap < 1e-12) {
+			if gap := math.Sqrt(m.Kernels.SquaredDistance(got[side].Row(k), want[side].Row(k))); !(gap < 1e-12) {
 				t.Errorf("component %d of %v differs by %g", k, pass.Side(side), gap)
 			}
 		}

@@ -34,9 +34,9 @@ func (r *restraint[T]) judge(block pass.Block[T], num, den kernels.Mat[T]) {
 	gradient, passed, slopes := r.work(block)
 	gradient.CopyFrom(den)
 	for k := range r.Rank {
-		r.Axpy(gradient.Row(k), -1, num.Row(k))
+		r.Kernels.Axpy(gradient.Row(k), -1, num.Row(k))
 	}
-	r.DotColumns(slopes, gradient, block.Of(r.steps), kernels.Store)
+	r.Kernels.DotColumns(slopes, gradient, block.Of(r.steps), kernels.Store)
 	before, lengths := r.slopes[block.Lo:], r.lengths[block.Lo:]
 	for i, slope := range slopes {
 		if passed[i] = 0; slope > 0 {
@@ -57,9 +57,9 @@ func (r *restraint[T]) shorten(block pass.Block[T], target, previous kernels.Mat
 	_, passed, gap := r.work(block)
 	blend := func(dst, from, to, shares []T) {
 		copy(gap, to)
-		r.Axpy(gap, -1, from)
+		r.Kernels.Axpy(gap, -1, from)
 		copy(dst, from)
-		r.DotColumns(dst, pass.RowOf(gap), pass.RowOf(shares), kernels.Add)
+		r.Kernels.DotColumns(dst, pass.RowOf(gap), pass.RowOf(shares), kernels.Add)
 	}
 	for k := range r.Rank {
 		blend(target.Row(k), block.X.Row(k), target.Row(k), r.lengths[block.Lo:][:len(gap)])
@@ -72,8 +72,8 @@ func (r *restraint[T]) note(block pass.Block[T]) {
 	gradient, _, _ := r.work(block)
 	steps := block.Of(r.steps)
 	for k := range r.Rank {
-		r.Scale(steps.Row(k), -1)
-		r.Axpy(steps.Row(k), 1, block.X.Row(k))
+		r.Kernels.Scale(steps.Row(k), -1)
+		r.Kernels.Axpy(steps.Row(k), 1, block.X.Row(k))
 	}
-	r.DotColumns(r.slopes[block.Lo:][:steps.Cols], gradient, steps, kernels.Store)
+	r.Kernels.DotColumns(r.slopes[block.Lo:][:steps.Cols], gradient, steps, kernels.Store)
 }

@@ -68,7 +68,7 @@ func (s *search[T]) measureBlock(worker, block int) {
 	if s.mean == nil {
 		for j := lo; j < hi; j++ {
 			_, values := s.data.Sparse(pass.H).Row(j)
-			s.squares[j] = T(s.Dot(values, values))
+			s.squares[j] = T(s.Kernels.Dot(values, values))
 		}
 		return
 	}
@@ -84,12 +84,12 @@ func (s *search[T]) measureBlock(worker, block int) {
 func (s *search[T]) centered(worker, lo, hi int) kernels.Mat[T] {
 	panel := s.panels.Get(worker, len(s.mean), hi-lo)
 	if lines, major, _ := s.data.Dense(); major == pass.H {
-		s.Transpose(panel, lines.RowRange(lo, hi))
+		s.Kernels.Transpose(panel, lines.RowRange(lo, hi))
 	} else {
 		panel.CopyFrom(lines.ColRange(lo, hi))
 	}
 	ones := pass.Fill(s.tiles.Get(worker, 1, hi-lo).Row(0), 1)
-	s.MulAT(panel, pass.RowOf(s.mean), pass.RowOf(ones), kernels.Subtract)
+	s.Kernels.MulAT(panel, pass.RowOf(s.mean), pass.RowOf(ones), kernels.Subtract)
 	return panel
 }
 
@@ -120,19 +120,19 @@ func (s *search[T]) compareBlock(ctx context.Context, worker, block int) {
 		defer s.scatter(worker, lo, hi, 0)
 	} else {
 		panel = s.centered(worker, lo, hi)
-		s.Mul(scratch.RowRange(0, 1), pass.RowOf(s.mean), panel, kernels.Store)
-		s.Axpy(offsets, 2, scratch.Row(0))
+		s.Kernels.Mul(scratch.RowRange(0, 1), pass.RowOf(s.mean), panel, kernels.Store)
+		s.Kernels.Axpy(offsets, 2, scratch.Row(0))
 	}
 	for first := 0; first < hi && ctx.Err() == nil; first += candidates {
 		end := min(first+candidates, hi)
 		tile := scratch.RowRange(0, end-first)
 		switch lines, major, dense := s.data.Dense(); {
 		case !dense:
-			s.SparseMul(tile, s.data.Sparse(pass.H).RowRange(first, end), panel, kernels.Store)
+			s.Kernels.SparseMul(tile, s.data.Sparse(pass.H).RowRange(first, end), panel, kernels.Store)
 		case major == pass.H:
-			s.Mul(tile, lines.RowRange(first, end), panel, kernels.Store)
+			s.Kernels.Mul(tile, lines.RowRange(first, end), panel, kernels.Store)
 		default:
-			s.MulAT(tile, lines.ColRange(first, end), panel, kernels.Store)
+			s.Kernels.MulAT(tile, lines.ColRange(first, end), panel, kernels.Store)
 		}
 		for c := first; c < end; c++ {
 			later := max(0, c+1-lo)

@@ -17,7 +17,7 @@ import (
 )
 
 func newMachine[T kernels.Float](t testing.TB, threads int) pass.Machine[T] {
-	m := pass.Machine[T]{Set: pass.Fastest[T](), Pool: parallel.NewPool(threads)}
+	m := pass.Machine[T]{Kernels: pass.Fastest[T](), Pool: parallel.NewPool(threads)}
 	t.Cleanup(m.Pool.Close)
 	return m
 }
@@ -72,7 +72,7 @@ func TestNearestMatchesSorting(t *testing.T) {
 		counts := reference.Fill(n, 21, func(int, int) float64 { return float64(max(0, random.IntN(9)-6)) })
 		sparse, _ := matrix.AsSparse[float64](counts)
 		lines, _ := sparse.Lines()
-		check(t, "sparse, with ties", m, pass.NewSparse(m, lines, pass.H, m.Summarize(lines.Values)), 3, bySorting(counts, 3))
+		check(t, "sparse, with ties", m, pass.NewSparse(m, lines, pass.H, m.Kernels.Summarize(lines.Values)), 3, bySorting(counts, 3))
 	}
 }
 

@@ -34,7 +34,7 @@ func solve[T kernels.Float](ctx context.Context, a, b mat.Matrix, opts Options) 
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	j := &job[T]{Set: set, Pool: parallel.NewPool(opts.Threads)}
+	j := &job[T]{Kernels: set, Pool: parallel.NewPool(opts.Threads)}
 	defer j.Pool.Close()
 	m, r := a.Dims()
 	_, n := b.Dims()
@@ -85,20 +85,20 @@ func (j *job[T]) unitColumns(a mat.Matrix) (kernels.Mat[T], bool) {
 	if lines, byColumns := matrix.AsDense[T](a).Lines(); byColumns {
 		columns.CopyFrom(lines)
 	} else {
-		j.Transpose(columns, lines)
+		j.Kernels.Transpose(columns, lines)
 	}
 	j.lengths = make([]float64, r)
 	for k := range r {
 		column := columns.Row(k)
-		summary := j.Summarize(column)
+		summary := j.Kernels.Summarize(column)
 		largest := max(summary.Max, -summary.Min, float64(pass.Tiny[T]()))
-		j.Scale(column, T(1/largest)) // so that the squares neither overflow nor vanish
-		length := math.Sqrt(j.Dot(column, column))
+		j.Kernels.Scale(column, T(1/largest)) // so that the squares neither overflow nor vanish
+		length := math.Sqrt(j.Kernels.Dot(column, column))
 		if math.IsNaN(length) {
 			return columns, false
 		}
 		length = cmp.Or(length, 1)
-		j.Scale(column, T(1/length))
+		j.Kernels.Scale(column, T(1/length))
 		j.lengths[k] = largest * length
 	}
 	return columns, true
@@ -132,7 +132,7 @@ func (j *job[T]) solveBlock(block pass.Block[T], product kernels.Mat[T]) {
 	// The positive entries set the size of X. The others count only so that they cannot overflow.
 	clear(sizes)
 	for k := range product.Rows {
-		if s := j.Summarize(product.Row(k)); math.IsNaN(s.Sum) || math.IsInf(s.Max, 0) || math.IsInf(s.Min, 0) {
+		if s := j.Kernels.Summarize(product.Row(k)); math.IsNaN(s.Sum) || math.IsInf(s.Max, 0) || math.IsInf(s.Min, 0) {
 			j.notFinite.Store(true)
 			return
 		}
@@ -141,7 +141,7 @@ func (j *job[T]) solveBlock(block pass.Block[T], product kernels.Mat[T]) {
 		}
 	}
 	for k := range product.Rows {
-		j.MulRatio(pass.Fill(b.Row(k), 1), product.Row(k), sizes, pass.Tiny[T]())
+		j.Kernels.MulRatio(pass.Fill(b.Row(k), 1), product.Row(k), sizes, pass.Tiny[T]())
 	}
 	j.rule.Improve(block, b)
 	for k, length := range j.lengths {

@@ -37,7 +37,7 @@ func Scatter[T kernels.Float](m pass.Machine[T], set []kernels.Mat[T]) kernels.M
 		parts[chunk] = kernels.NewMat[T](side, side)
 		lo, hi := parallel.Span(len(set), len(parts), chunk, 1)
 		for _, a := range set[lo:hi] {
-			m.MulBT(parts[chunk], a, a, kernels.Add)
+			m.Kernels.MulBT(parts[chunk], a, a, kernels.Add)
 		}
 	})
 	c := kernels.NewMat[float64](side, side)
@@ -67,7 +67,7 @@ func NewTarget(m pass.Machine[float64], c kernels.Mat[float64], orthogonality fl
 	t := &Target{Machine: m, shifted: c, alpha: orthogonality * largestEigenvalue(m, c)}
 	for i := range c.Rows {
 		if t.trace += c.Row(i)[i]; t.alpha > 0 {
-			m.Scale(c.Row(i), 1/t.alpha)
+			m.Kernels.Scale(c.Row(i), 1/t.alpha)
 		}
 		c.Row(i)[i]++
 	}
@@ -77,11 +77,11 @@ func NewTarget(m pass.Machine[float64], c kernels.Mat[float64], orthogonality fl
 func largestEigenvalue(m pass.Machine[float64], c kernels.Mat[float64]) (value float64) {
 	x, next := pass.Fill(make([]float64, c.Rows), 1), make([]float64, c.Rows)
 	for range powerSteps {
-		m.Mul(pass.RowOf(next), pass.RowOf(x), c, kernels.Store)
-		if value = math.Sqrt(m.Dot(next, next)); value == 0 {
+		m.Kernels.Mul(pass.RowOf(next), pass.RowOf(x), c, kernels.Store)
+		if value = math.Sqrt(m.Kernels.Dot(next, next)); value == 0 {
 			break
 		}
-		m.Scale(next, 1/value)
+		m.Kernels.Scale(next, 1/value)
 		x, next = next, x
 	}
 	return value
@@ -105,7 +105,7 @@ func New(t *Target, x kernels.Mat[float64]) *Method {
 	m.chunks = parallel.Chunks(float64(x.Rows)*float64(x.Cols)*float64(x.Cols), x.Cols/32)
 	m.multiplyTask = m.multiply
 	for k := range x.Rows {
-		m.Scale(x.Row(k), 1/math.Sqrt(m.Dot(x.Row(k), x.Row(k))))
+		m.Kernels.Scale(x.Row(k), 1/math.Sqrt(m.Kernels.Dot(x.Row(k), x.Row(k))))
 	}
 	m.measure()
 	return m
@@ -115,16 +115,16 @@ func New(t *Target, x kernels.Mat[float64]) *Method {
 func (m *Method) Step() float64 {
 	for k := range m.x.Rows {
 		copy(m.ratio, m.ones)
-		m.MulRatio(m.ratio, m.num.Row(k), m.den.Row(k), pass.Tiny[float64]())
-		m.Pow(m.ratio, 1.0/3)
-		m.MomentumStep(m.x.Row(k), m.last, m.ratio, m.ones, m.ones, floor, 0, 0)
+		m.Kernels.MulRatio(m.ratio, m.num.Row(k), m.den.Row(k), pass.Tiny[float64]())
+		m.Kernels.Pow(m.ratio, 1.0/3)
+		m.Kernels.MomentumStep(m.x.Row(k), m.last, m.ratio, m.ones, m.ones, floor, 0, 0)
 	}
 	return m.measure()
 }
 
 // measure forms both sides of the next ratio, and returns the objective.
 func (m *Method) measure() float64 {
-	m.Gram(m.gram, m.x, kernels.Store)
+	m.Kernels.Gram(m.gram, m.x, kernels.Store)
 	m.Pool.Run(m.chunks, m.multiplyTask)
 	rank := float64(m.x.Rows)
 	return m.trace/2 + m.alpha*(rank+m.Inner(m.gram, m.gram)-2*m.Inner(m.num, m.x))/4
@@ -132,6 +132,6 @@ func (m *Method) measure() float64 {
 
 func (m *Method) multiply(_, chunk int) {
 	lo, hi := parallel.Span(m.x.Cols, m.chunks, chunk, 16)
-	m.Mul(m.num.ColRange(lo, hi), m.x, m.shifted.ColRange(lo, hi), kernels.Store)
-	m.Mul(m.den.ColRange(lo, hi), m.gram, m.x.ColRange(lo, hi), kernels.Store)
+	m.Kernels.Mul(m.num.ColRange(lo, hi), m.x, m.shifted.ColRange(lo, hi), kernels.Store)
+	m.Kernels.Mul(m.den.ColRange(lo, hi), m.gram, m.x.ColRange(lo, hi), kernels.Store)
 }

@@ -39,7 +39,7 @@ func (j *job) peakAfter(a kernels.Mat[float64], update func(worker, lo, hi int))
 		}
 		var best peak
 		for k := range a.Rows {
-			if s := j.Summarize(a.Row(k)[lo:hi]); max(s.Max, -s.Min) > best.size {
+			if s := j.Kernels.Summarize(a.Row(k)[lo:hi]); max(s.Max, -s.Min) > best.size {
 				best = peak{k, lo, max(s.Max, -s.Min)}
 			}
 		}
@@ -58,7 +58,7 @@ func (j *job) peakAfter(a kernels.Mat[float64], update func(worker, lo, hi int))
 
 // mul sets c to ab, for a small a and a long b.
 func (j *job) mul(c, a, b kernels.Mat[float64]) kernels.Mat[float64] {
-	j.eachBlock(b, func(_, lo, hi int) { j.Mul(c.ColRange(lo, hi), a, b.ColRange(lo, hi), kernels.Store) })
+	j.eachBlock(b, func(_, lo, hi int) { j.Kernels.Mul(c.ColRange(lo, hi), a, b.ColRange(lo, hi), kernels.Store) })
 	return c
 }
 
@@ -67,7 +67,7 @@ func (j *job) mul(c, a, b kernels.Mat[float64]) kernels.Mat[float64] {
 func (j *job) dense(x kernels.Mat[float64], rank int, transpose bool) *mat.Dense {
 	if transpose {
 		out := packed[float64](x.Cols, rank)
-		j.eachBlock(x, func(_, lo, hi int) { j.Transpose(out.View(lo, 0, hi-lo, x.Rows), x.ColRange(lo, hi)) })
+		j.eachBlock(x, func(_, lo, hi int) { j.Kernels.Transpose(out.View(lo, 0, hi-lo, x.Rows), x.ColRange(lo, hi)) })
 		return mat.NewDense(out.Rows, out.Cols, out.Data)
 	}
 	if x.Stride != x.Cols || len(x.Data) != rank*x.Cols || x.Rows != rank {

@@ -80,7 +80,7 @@ func (j *job) eliminate() *cross {
 			failures++
 			continue
 		}
-		j.Scale(c.x[pass.W].Row(k), 1/c.x[pass.W].Row(k)[at[pass.W]])
+		j.Kernels.Scale(c.x[pass.W].Row(k), 1/c.x[pass.W].Row(k)[at[pass.W]])
 		for _, side := range pass.Sides {
 			c.at[side] = append(c.at[side], at[side])
 		}
@@ -114,7 +114,7 @@ func (j *job) residual(c *cross, side pass.Side, at int) peak {
 	k, other := len(c.at[side]), c.x[side.Other()]
 	line := j.read(other.RowRange(k, k+1), side, []int{at})
 	return j.peakAfter(line, func(_, lo, hi int) {
-		j.MulAT(line.ColRange(lo, hi), c.x[side].View(0, at, k, 1), other.View(0, lo, k, hi-lo), kernels.Subtract)
+		j.Kernels.MulAT(line.ColRange(lo, hi), c.x[side].View(0, at, k, 1), other.View(0, lo, k, hi-lo), kernels.Subtract)
 		for _, used := range c.at[side.Other()] {
 			if used >= lo && used < hi {
 				line.Data[used] = 0

@@ -80,7 +80,7 @@ func (j *job) withColumns(f *fit) *fit {
 // finish clips W and measures the error of what will be returned.
 func (j *job) finish(f *fit) *fit {
 	for k := 0; k < f.x[pass.W].Rows && !j.opts.KeepNegatives; k++ {
-		if row := f.x[pass.W].Row(k); j.Summarize(row).Min < 0 {
+		if row := f.x[pass.W].Row(k); j.Kernels.Summarize(row).Min < 0 {
 			f.clipped += clip(row)
 		}
 	}
@@ -123,7 +123,7 @@ func (j *job) arrange(f *fit) []float64 {
 	w, h := f.x[pass.W], f.x[pass.H]
 	shares := make([]float64, j.rank)
 	for k := range w.Rows {
-		shares[k] = math.Abs(j.Summarize(w.Row(k)).Sum / j.largest * j.Summarize(h.Row(k)).Sum)
+		shares[k] = math.Abs(j.Kernels.Summarize(w.Row(k)).Sum / j.largest * j.Kernels.Summarize(h.Row(k)).Sum)
 	}
 	for k := range w.Rows {
 		l := k + floats.MaxIdx(shares[k:w.Rows])

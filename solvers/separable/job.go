@@ -73,7 +73,7 @@ func newJob(ctx context.Context, v mat.Matrix, rank int, opts Options) (*job, er
 		return nil, err
 	}
 	return &job{
-		Set: set, Pool: parallel.NewPool(opts.Threads),
+		Kernels: set, Pool: parallel.NewPool(opts.Threads),
 		ctx: ctx, opts: opts, rank: rank, random: rand.New(rand.NewPCG(opts.Seed, 0)),
 		given: v, v: oracle, len: [2]int{m, n}, negligible: negligible(oracle.Float32),
 	}, nil
@@ -156,7 +156,7 @@ func (j *job) account(values []float64, position func(e int) (row, col int)) {
 	if j.whole == nil {
 		j.entries += int64(len(values))
 	}
-	s := j.Summarize(values)
+	s := j.Kernels.Summarize(values)
 	if size := max(s.Max, -s.Min); !math.IsNaN(s.Sum) && !math.IsInf(size, 1) {
 		j.largest = max(j.largest, size)
 	} else if e := slices.IndexFunc(values, func(v float64) bool { return math.IsNaN(v - v) }); e >= 0 {

@@ -89,10 +89,10 @@ func (j *job) exchange(b kernels.Mat[float64], k, column int) func(worker, lo, h
 	factors := gather(b, []int{column}).Data
 	return func(_, lo, hi int) {
 		pivotRow := b.Row(k)[lo:hi]
-		j.Scale(pivotRow, 1/factors[k])
+		j.Kernels.Scale(pivotRow, 1/factors[k])
 		for l, factor := range factors {
 			if l != k {
-				j.Axpy(b.Row(l)[lo:hi], -factor, pivotRow)
+				j.Kernels.Axpy(b.Row(l)[lo:hi], -factor, pivotRow)
 			}
 		}
 	}
@@ -118,7 +118,7 @@ func (j *job) extend(b kernels.Mat[float64], at []int, count int) []int {
 	scratch := j.NewScratch(1, blockCols)
 	lower := func(worker, lo, hi int) {
 		overlap := scratch.Get(worker, 1, hi-lo)
-		j.Mul(overlap, g, b.ColRange(lo, hi), kernels.Store)
+		j.Kernels.Mul(overlap, g, b.ColRange(lo, hi), kernels.Store)
 		for i, v := range overlap.Row(0) {
 			if leverage.Data[lo+i] -= v * v; leverage.Data[lo+i] < 0 {
 				leverage.Data[lo+i] = 0
@@ -128,9 +128,9 @@ func (j *job) extend(b kernels.Mat[float64], at []int, count int) []int {
 	for top := j.peakAfter(leverage, nil); count > 0 && top.size > 0 && !j.stopped(); count-- {
 		at, leverage.Data[top.col] = append(at, top.col), 0
 		// By the Sherman-Morrison formula G⁻¹ loses gg', where g = G⁻¹x/√(1 + x'G⁻¹x).
-		j.MulAT(g, b.ColRange(top.col, top.col+1), inverse, kernels.Store)
-		j.Scale(g.Data, 1/math.Sqrt(1+top.size))
-		j.MulAT(inverse, g, g, kernels.Subtract)
+		j.Kernels.MulAT(g, b.ColRange(top.col, top.col+1), inverse, kernels.Store)
+		j.Kernels.Scale(g.Data, 1/math.Sqrt(1+top.size))
+		j.Kernels.MulAT(inverse, g, g, kernels.Subtract)
 		top = j.peakAfter(leverage, lower)
 	}
 	return at

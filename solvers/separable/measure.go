@@ -72,8 +72,8 @@ func (j *job) measure(x [2]kernels.Mat[float64]) misfit {
 	var sum misfit
 	add := func(share float64, values, fitted []float64) {
 		weight := share * m * n / float64(len(values))
-		sum.residual += weight * j.SquaredDistance(values, fitted)
-		sum.total += weight * j.Dot(values, values)
+		sum.residual += weight * j.Kernels.SquaredDistance(values, fitted)
+		sum.total += weight * j.Kernels.Dot(values, values)
 	}
 	fitted := make([]float64, len(s.values))
 	j.Pool.For(len(fitted), 50*float64(x[pass.W].Rows), func(_, lo, hi int) {
@@ -88,7 +88,9 @@ func (j *job) measure(x [2]kernels.Mat[float64]) misfit {
 	for _, side := range pass.Sides {
 		own, other := gather(x[side], s.at[side]), x[side.Other()]
 		lines := kernels.NewMat[float64](sampleLines, other.Cols)
-		j.eachBlock(other, func(_, lo, hi int) { j.MulAT(lines.ColRange(lo, hi), own, other.ColRange(lo, hi), kernels.Store) })
+		j.eachBlock(other, func(_, lo, hi int) {
+			j.Kernels.MulAT(lines.ColRange(lo, hi), own, other.ColRange(lo, hi), kernels.Store)
+		})
 		for k := range sampleLines {
 			add(lineShare/sampleLines, s.lines[side].Row(k), lines.Row(k))
 		}

@@ -33,7 +33,7 @@ func (j *job) rank2() *fit {
 	var ends []int
 	if j.opts.Method == Rank2SPA {
 		ends = j.reduce(c).pick(2, ScaleBySums)
-	} else if s := j.Summarize(places); s.Min < s.Max {
+	} else if s := j.Kernels.Summarize(places); s.Min < s.Max {
 		ends = []int{slices.Index(places, s.Min), slices.Index(places, s.Max)}
 	}
 	f := &fit{scaling: ScaleBySums}

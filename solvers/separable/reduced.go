@@ -21,7 +21,7 @@ type reduction struct {
 func (j *job) columnSums(c *cross) []float64 {
 	sums := packed[float64](1, c.x[pass.W].Rows)
 	for k := range sums.Data {
-		sums.Data[k] = j.Summarize(c.x[pass.W].Row(k)).Sum
+		sums.Data[k] = j.Kernels.Summarize(c.x[pass.W].Row(k)).Sum
 	}
 	return j.mul(packed[float64](1, j.len[pass.H]), sums, c.x[pass.H]).Data
 }
@@ -31,19 +31,19 @@ func (j *job) columnSums(c *cross) []float64 {
 func (j *job) reduce(c *cross) reduction {
 	sums, y, r := j.columnSums(c), c.x[pass.H], c.x[pass.H].Rows
 	gram, t := packed[float64](r, r), packed[float64](r, r)
-	j.Gram(gram, c.x[pass.W], kernels.Store)
+	j.Kernels.Gram(gram, c.x[pass.W], kernels.Store)
 	var eigen mat.EigenSym
 	if r > 0 && eigen.Factorize(mat.NewSymDense(r, gram.Data), true) {
 		vectors := eigen.RawQ()
 		for k, value := range eigen.RawValues() {
-			j.Scale(mat.Col(t.Row(k), k, vectors), math.Sqrt(max(value, 0)))
+			j.Kernels.Scale(mat.Col(t.Row(k), k, vectors), math.Sqrt(max(value, 0)))
 		}
 	}
 	scratch := j.NewScratch(r, blockCols)
 	j.eachBlock(y, func(worker, lo, hi int) {
 		z := scratch.Get(worker, r, hi-lo)
 		z.CopyFrom(y.ColRange(lo, hi))
-		j.Mul(y.ColRange(lo, hi), t, z, kernels.Store)
+		j.Kernels.Mul(y.ColRange(lo, hi), t, z, kernels.Store)
 	})
 	reduced := reduction{j.tableOf(y, pass.W), y}
 	reduced.sums = sums

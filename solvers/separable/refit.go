@@ -40,14 +40,14 @@ func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
 		if t.ctx.Err() != nil {
 			return
 		}
-		t.MulAT(block.X, solve, y, kernels.Store)
+		t.Kernels.MulAT(block.X, solve, y, kernels.Store)
 		if t.clipToFeasible(block.X) {
 			b := scratch.Get(block.Worker, r, y.Cols)
-			t.Mul(b, back, y, kernels.Store)
+			t.Kernels.Mul(b, back, y, kernels.Store)
 			rule.Improve(block, b)
 		}
 		for k, length := range basis.lengths {
-			t.Scale(block.X.Row(k), T(1/length))
+			t.Kernels.Scale(block.X.Row(k), T(1/length))
 		}
 	})
 	return kept, as[float64](x[pass.H])
@@ -57,7 +57,7 @@ func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
 func (t *table[T]) clipToFeasible(x kernels.Mat[T]) bool {
 	lowest, highest := 0.0, 0.0
 	for k := range x.Rows {
-		s := t.Summarize(x.Row(k))
+		s := t.Kernels.Summarize(x.Row(k))
 		if lowest, highest = min(lowest, s.Min), max(highest, s.Max); s.Min < 0 {
 			clip(x.Row(k))
 		}

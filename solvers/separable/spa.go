@@ -37,7 +37,7 @@ func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data
 	for k, at := range columns {
 		d.Column(column, at)
 		clip(column)
-		balance := math.Sqrt(math.Sqrt(t.squares[at]) / math.Sqrt(pass.As[float64](m).Dot(h.Row(k), h.Row(k))))
+		balance := math.Sqrt(math.Sqrt(t.squares[at]) / math.Sqrt(m.As[float64]().Kernels.Dot(h.Row(k), h.Row(k))))
 		for i, v := range column {
 			x[pass.W].Row(k)[i] = T(v / balance)
 		}
@@ -123,7 +123,7 @@ type basis struct {
 
 func (t *table[T]) newBasis(rank int) *basis {
 	return &basis{
-		Set: pass.As[float64](t.Machine).Set, column: t.data.Column, negligible: t.negligible,
+		Set: t.As[float64]().Kernels, column: t.data.Column, negligible: t.negligible,
 		q: kernels.NewMat[float64](rank, t.data.Len[pass.W]), r: packed[float64](rank, rank),
 	}
 }

@@ -13,7 +13,7 @@ func (j *job) symmetric(f *fit) *fit {
 	w := j.lines(pass.H, f.columns)
 	for k, column := range f.columns {
 		if diagonal := w.Row(k)[column]; diagonal > 0 {
-			j.Scale(w.Row(k), 1/math.Sqrt(diagonal))
+			j.Kernels.Scale(w.Row(k), 1/math.Sqrt(diagonal))
 		} else {
 			clear(w.Row(k))
 		}
@@ -39,9 +39,9 @@ func (j *job) ireva() *fit {
 	}
 	f := &fit{columns: rows.pickWeighted(j.rank, weights)[0], scaling: ScaleBySums}
 	axes := packed[float64](len(f.columns), b.Rows)
-	j.Transpose(axes, gather(b, f.columns))
+	j.Kernels.Transpose(axes, gather(b, f.columns))
 	for k, column := range f.columns {
-		j.Scale(axes.Row(k), 1/math.Sqrt(rows.squares[column]))
+		j.Kernels.Scale(axes.Row(k), 1/math.Sqrt(rows.squares[column]))
 	}
 	w := j.mul(kernels.NewMat[float64](axes.Rows, b.Cols), axes, b)
 	for k := range w.Rows {
@@ -59,12 +59,12 @@ func (j *job) cholesky() kernels.Mat[float64] {
 	for i := range diagonal {
 		diagonal[i] = j.v.Entry(i, i)
 	}
-	floor := max(j.negligible*j.Summarize(diagonal).Max, 0)
+	floor := max(j.negligible*j.Kernels.Summarize(diagonal).Max, 0)
 	copy(b.Row(0), sums)
-	pivot := j.Summarize(sums).Sum
+	pivot := j.Kernels.Summarize(sums).Sum
 	for k := range j.rank {
 		if k > 0 {
-			pivot = j.Summarize(diagonal).Max
+			pivot = j.Kernels.Summarize(diagonal).Max
 		}
 		if !(pivot > floor) {
 			return b.RowRange(0, k)
@@ -72,9 +72,9 @@ func (j *job) cholesky() kernels.Mat[float64] {
 		if k > 0 {
 			at := slices.Index(diagonal, pivot)
 			column := j.read(b.RowRange(k, k+1), pass.H, []int{at})
-			j.MulAT(column, b.View(0, at, k, 1), b.RowRange(0, k), kernels.Subtract)
+			j.Kernels.MulAT(column, b.View(0, at, k, 1), b.RowRange(0, k), kernels.Subtract)
 		}
-		j.Scale(b.Row(k), 1/math.Sqrt(pivot))
+		j.Kernels.Scale(b.Row(k), 1/math.Sqrt(pivot))
 		for i, v := range b.Row(k) {
 			diagonal[i] -= v * v
 		}

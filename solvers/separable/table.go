@@ -96,16 +96,16 @@ func (j *job) load() bool {
 }
 
 func loadAs[T kernels.Float](j *job, v mat.Matrix) (stored, error) {
-	set, err := kernels.For[T](j.Backend())
+	set, err := kernels.For[T](j.Kernels.Backend())
 	if err != nil {
 		return nil, err
 	}
-	m := pass.Machine[T]{Set: set, Pool: j.Pool}
+	m := pass.Machine[T]{Kernels: set, Pool: j.Pool}
 	d, err := pass.NewUnchecked(m, v)
 	if err != nil {
 		return nil, err
 	}
 	t := newTable(j.ctx, m, d, j.negligible)
-	d.Sum, d.SumSquares = j.Summarize(t.sums).Sum, j.Summarize(t.squares).Sum
+	d.Sum, d.SumSquares = j.Kernels.Summarize(t.sums).Sum, j.Kernels.Summarize(t.squares).Sum
 	return t, nil
 }

@@ -72,7 +72,7 @@ func (d *diffusion[T]) start(_, lo, hi int, squares []float64) {
 	for k, rate := range d.rates {
 		diagonal := d.diagonal.Row(k)[lo:hi]
 		copy(diagonal, d.ones)
-		d.Axpy(diagonal, rate, d.degrees[lo:hi])
+		d.Kernels.Axpy(diagonal, rate, d.degrees[lo:hi])
 		squares[k] += d.subtract(k, lo, hi, 1, d.applied(k, lo, hi))
 	}
 }
@@ -81,24 +81,24 @@ func (d *diffusion[T]) start(_, lo, hi int, squares []float64) {
 func (d *diffusion[T]) applied(k, lo, hi int) []T {
 	result := d.held.Row(k)[lo:hi]
 	d.product(result, d.source.Row(k)[lo:hi], d.diagonal.Row(k)[lo:hi])
-	d.Axpy(result, -d.rates[k], d.pulled.Row(k)[lo:hi])
+	d.Kernels.Axpy(result, -d.rates[k], d.pulled.Row(k)[lo:hi])
 	return result
 }
 
 // subtract takes step·change off the residual, and returns its preconditioned square.
 func (d *diffusion[T]) subtract(k, lo, hi int, step T, change []T) float64 {
 	residual, scaled := d.residual.Row(k)[lo:hi], d.scaled.Row(k)[lo:hi]
-	d.Axpy(residual, -step, change)
+	d.Kernels.Axpy(residual, -step, change)
 	copy(scaled, d.ones)
-	d.MulRatio(scaled, residual, d.diagonal.Row(k)[lo:hi], 0)
-	return d.Dot(scaled, residual)
+	d.Kernels.MulRatio(scaled, residual, d.diagonal.Row(k)[lo:hi], 0)
+	return d.Kernels.Dot(scaled, residual)
 }
 
 func (d *diffusion[T]) turn(worker, lo, hi int, _ []float64) {
 	for k, kept := range d.steps {
 		direction := d.direction.Row(k)[lo:hi]
-		d.Scale(direction, T(kept))
-		d.Axpy(direction, 1, d.scaled.Row(k)[lo:hi])
+		d.Kernels.Scale(direction, T(kept))
+		d.Kernels.Axpy(direction, 1, d.scaled.Row(k)[lo:hi])
 	}
 	d.loadBlock(worker, lo, hi, nil)
 }
@@ -106,20 +106,20 @@ func (d *diffusion[T]) turn(worker, lo, hi int, _ []float64) {
 func (d *diffusion[T]) multiply(worker, lo, hi int, curvatures []float64) {
 	d.pull(worker, lo, hi)
 	for k := range curvatures {
-		curvatures[k] += d.Dot(d.applied(k, lo, hi), d.direction.Row(k)[lo:hi])
+		curvatures[k] += d.Kernels.Dot(d.applied(k, lo, hi), d.direction.Row(k)[lo:hi])
 	}
 }
 
 func (d *diffusion[T]) move(_, lo, hi int, squares []float64) {
 	for k, step := range d.steps {
-		d.Axpy(d.x.Row(k)[lo:hi], T(step), d.direction.Row(k)[lo:hi])
+		d.Kernels.Axpy(d.x.Row(k)[lo:hi], T(step), d.direction.Row(k)[lo:hi])
 		squares[k] += d.subtract(k, lo, hi, T(step), d.held.Row(k)[lo:hi])
 	}
 }
 
 func (d *diffusion[T]) clamp(worker, lo, hi int, _ []float64) {
 	for k := range d.rank {
-		d.Extrapolate(d.x.Row(k)[lo:hi], d.scaled.Row(k)[lo:hi], 0)
+		d.Kernels.Extrapolate(d.x.Row(k)[lo:hi], d.scaled.Row(k)[lo:hi], 0)
 	}
 	d.loadBlock(worker, lo, hi, nil)
 }
@@ -131,7 +131,7 @@ func (d *diffusion[T]) polish(worker, lo, hi int, _ []float64) {
 	for k, rate := range d.rates {
 		x := d.x.Row(k)[lo:hi]
 		copy(x, d.target.Row(k)[lo:hi])
-		d.Axpy(x, rate, d.pulled.Row(k)[lo:hi])
-		d.MulRatio(x, d.ones[lo:hi], d.diagonal.Row(k)[lo:hi], 0)
+		d.Kernels.Axpy(x, rate, d.pulled.Row(k)[lo:hi])
+		d.Kernels.MulRatio(x, d.ones[lo:hi], d.diagonal.Row(k)[lo:hi], 0)
 	}
 }

@@ -70,7 +70,7 @@ type graph[T kernels.Float] struct {
 
 func newGraph[T kernels.Float](p *solvers.Problem[T], s Smoothing[T]) *graph[T] {
 	rank, lines := p.Rank(), s.Links.Rows
-	padded := (rank + p.Lanes() - 1) / p.Lanes() * p.Lanes()
+	padded := (rank + p.Kernels.Lanes() - 1) / p.Kernels.Lanes() * p.Kernels.Lanes()
 	g := &graph[T]{
 		Machine: p.Machine, Smoothing: s, rank: rank, degrees: make([]T, lines), ones: pass.Fill(make([]T, lines), 1),
 		pulled: kernels.NewMat[T](rank, lines), held: kernels.NewMat[T](rank, lines), energies: make([]float64, rank),
@@ -114,14 +114,14 @@ func (g *graph[T]) load(x kernels.Mat[T]) {
 }
 
 func (g *graph[T]) loadBlock(_, lo, hi int, _ []float64) {
-	g.Transpose(g.byLine.View(lo, 0, hi-lo, g.rank), g.source.ColRange(lo, hi))
+	g.Kernels.Transpose(g.byLine.View(lo, 0, hi-lo, g.rank), g.source.ColRange(lo, hi))
 }
 
 // pull sets columns lo to hi-1 of pulled to those of XA.
 func (g *graph[T]) pull(worker, lo, hi int) {
 	sums := g.gathered.Get(worker, hi-lo, g.byLine.Cols)
-	g.SparseMul(sums, g.Links.RowRange(lo, hi), g.byLine, kernels.Store)
-	g.Transpose(g.pulled.ColRange(lo, hi), sums.ColRange(0, g.rank))
+	g.Kernels.SparseMul(sums, g.Links.RowRange(lo, hi), g.byLine, kernels.Store)
+	g.Kernels.Transpose(g.pulled.ColRange(lo, hi), sums.ColRange(0, g.rank))
 }
 
 // terms returns part of a component of X, XA and XD, after a pull.
@@ -134,7 +134,7 @@ func (g *graph[T]) terms(k, lo, hi int) (x, pulled, held []T) {
 // product sets dst to a∘b.
 func (g *graph[T]) product(dst, a, b []T) {
 	copy(dst, a)
-	g.MulRatio(dst, b, g.ones[:len(dst)], 0)
+	g.Kernels.MulRatio(dst, b, g.ones[:len(dst)], 0)
 }
 
 // weight returns what multiplies the energy of component k, whose size in the other factor is given.
@@ -155,7 +155,7 @@ func (s Smoothing[T]) Charge(p *solvers.Problem[T], kl bool) (penalty float64, r
 		newQuadratic(g).measure(p.X[s.Side])
 	}
 	for k, energy := range g.energies {
-		summary := p.Summarize(other.Row(k))
+		summary := p.Kernels.Summarize(other.Row(k))
 		size, rate := summary.SumSquares, solvers.Rate{L2: energy / float64(s.Links.Rows)}
 		if kl {
 			size, rate = summary.Sum, solvers.Rate{L1: rate.L2 / 2}

@@ -57,18 +57,18 @@ func (l *local[T]) rootBlock(block pass.Block[T], num, den kernels.Mat[T]) {
 	l.save(block)
 	ones, means := l.ones[:block.X.Cols], den.RowRange(0, 1)
 	for k := range l.Rank {
-		l.MulRatio(block.X.Row(k), num.Row(k), ones, 0)
+		l.Kernels.MulRatio(block.X.Row(k), num.Row(k), ones, 0)
 	}
-	l.Mul(means, l.shares, block.X, kernels.Store)
+	l.Kernels.Mul(means, l.shares, block.X, kernels.Store)
 	for k := range l.Rank {
-		l.MulRatio(block.X.Row(k), means.Row(0), ones, 0)
-		l.Pow(block.X.Row(k), 0.5)
+		l.Kernels.MulRatio(block.X.Row(k), means.Row(0), ones, 0)
+		l.Kernels.Pow(block.X.Row(k), 0.5)
 	}
 }
 
 func (l *local[T]) scaleBlock(block pass.Block[T]) float64 {
 	for k, sum := range l.sums {
-		l.Scale(block.X.Row(k), T(ratio(1, sum)))
+		l.Kernels.Scale(block.X.Row(k), T(ratio(1, sum)))
 	}
 	return 0
 }

@@ -18,7 +18,7 @@ func (g *graph[T]) logBlock(worker, lo, hi int, sums []float64) {
 	g.pull(worker, lo, hi)
 	for k := range sums {
 		x, pulled, held := g.terms(k, lo, hi)
-		sums[k] += g.LogDot(pass.RowOf(held), pass.RowOf(x)) - g.LogDot(pass.RowOf(pulled), pass.RowOf(x))
+		sums[k] += g.Kernels.LogDot(pass.RowOf(held), pass.RowOf(x)) - g.Kernels.LogDot(pass.RowOf(pulled), pass.RowOf(x))
 	}
 }
 
@@ -82,7 +82,7 @@ func (l *locality[T]) targetBlock(block pass.Block[T], num, den kernels.Mat[T]) 
 	target := block.Of(l.diffusion.target)
 	target.CopyFrom(block.X)
 	for k := range l.rank {
-		l.MulRatio(target.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
+		l.Kernels.MulRatio(target.Row(k), num.Row(k), den.Row(k), pass.Tiny[T]())
 	}
 }
 

@@ -32,7 +32,7 @@ func (q *quadratic[T]) measure(x kernels.Mat[T]) {
 func (q *quadratic[T]) totalBlock(worker, lo, hi int, sums []float64) {
 	q.loadBlock(worker, lo, hi, nil)
 	for k := 0; k < q.rank && q.Distant > 0; k++ {
-		sums[k] += q.Summarize(q.source.Row(k)[lo:hi]).Sum
+		sums[k] += q.Kernels.Summarize(q.source.Row(k)[lo:hi]).Sum
 	}
 }
 
@@ -40,14 +40,14 @@ func (q *quadratic[T]) energyBlock(worker, lo, hi int, sums []float64) {
 	q.pull(worker, lo, hi)
 	for k := range sums {
 		x, pulled, held := q.terms(k, lo, hi)
-		if q.Scale(held, T(q.Strength)); q.Distant > 0 {
+		if q.Kernels.Scale(held, T(q.Strength)); q.Distant > 0 {
 			// A total rounded upwards keeps the sum over distant pixels from going negative.
-			q.Axpy(held, T(q.Distant*q.totals[k]*(1+16*pass.Epsilon[T]())), q.ones[lo:hi])
-			q.Axpy(held, T(-q.Distant), x)
-			q.Axpy(held, T(-q.Distant), pulled)
+			q.Kernels.Axpy(held, T(q.Distant*q.totals[k]*(1+16*pass.Epsilon[T]())), q.ones[lo:hi])
+			q.Kernels.Axpy(held, T(-q.Distant), x)
+			q.Kernels.Axpy(held, T(-q.Distant), pulled)
 		}
-		q.Scale(pulled, T(q.Strength))
-		sums[k] += q.Dot(x, held) - q.Dot(x, pulled)
+		q.Kernels.Scale(pulled, T(q.Strength))
+		sums[k] += q.Kernels.Dot(x, held) - q.Kernels.Dot(x, pulled)
 	}
 }
 
@@ -102,15 +102,15 @@ func (s *smooth[T]) Prepare(side pass.Side, q kernels.Mat[T], _ []T) {
 
 func (s *smooth[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {
 	num, den := b, s.dens.Get(block.Worker, b.Rows, b.Cols)
-	s.Mul(den, s.q, block.X, kernels.Store)
+	s.Kernels.Mul(den, s.q, block.X, kernels.Store)
 	if block.Side == s.Side {
 		num = s.nums.Get(block.Worker, b.Rows, b.Cols)
 		num.CopyFrom(b)
 		pulled, held := block.Of(s.pulled), block.Of(s.held)
 		for k := range s.rank {
 			weight := T(s.weightOf(k))
-			s.Axpy(num.Row(k), weight, pulled.Row(k))
-			s.Axpy(den.Row(k), weight, held.Row(k))
+			s.Kernels.Axpy(num.Row(k), weight, pulled.Row(k))
+			s.Kernels.Axpy(den.Row(k), weight, held.Row(k))
 		}
 	}
 	s.apply(block, num, den)

@@ -23,13 +23,13 @@ type Variance[T kernels.Float] struct {
 // NewVariance returns that of d. If ctx ends, Largest is rough.
 func NewVariance[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data[T]) *Variance[T] {
 	v := &Variance[T]{means: pass.RowMeans(m, d)}
-	v.Total = max(0, d.SumSquares-float64(d.Len[pass.H])*m.Dot(v.means, v.means))
+	v.Total = max(0, d.SumSquares-float64(d.Len[pass.H])*m.Kernels.Dot(v.means, v.means))
 	c := newCovariance(v, pass.NewProducts(m, d, start.Random(m, d, 1, start.Key{})))
 	for step := 0; step == 0 || step < powerSteps && ctx.Err() == nil; step++ {
 		c.normalize()
 		c.score()
 		c.multiply()
-		v.Largest = math.Sqrt(m.Dot(c.product.Row(0), c.product.Row(0)))
+		v.Largest = math.Sqrt(m.Kernels.Dot(c.product.Row(0), c.product.Row(0)))
 		c.X[pass.W].CopyFrom(c.product)
 	}
 	// Without variance, any positive scale gives the penalties their say.
@@ -64,14 +64,14 @@ func newCovariance[T kernels.Float](v *Variance[T], p *pass.Products[T]) *covari
 // center sets dst to b - offsets·row.
 func (c *covariance[T]) center(dst, b kernels.Mat[T], row []T) {
 	dst.CopyFrom(b)
-	c.Mul(dst, c.offsets, pass.RowOf(row), kernels.Subtract)
+	c.Kernels.Mul(dst, c.offsets, pass.RowOf(row), kernels.Subtract)
 }
 
 // normalize scales the columns of W to length 1.
 func (c *covariance[T]) normalize() {
 	for k := range c.Rank {
 		w := c.X[pass.W].Row(k)
-		c.Scale(w, T(ratio(1, math.Sqrt(c.Dot(w, w)))))
+		c.Kernels.Scale(w, T(ratio(1, math.Sqrt(c.Kernels.Dot(w, w)))))
 	}
 }
 
@@ -79,7 +79,7 @@ func (c *covariance[T]) normalize() {
 func (c *covariance[T]) score() {
 	c.Refresh(pass.W)
 	for k := range c.Rank {
-		c.offsets.Row(k)[0] = T(c.Dot(c.X[pass.W].Row(k), c.means))
+		c.offsets.Row(k)[0] = T(c.Kernels.Dot(c.X[pass.W].Row(k), c.means))
 	}
 	c.Products.Step(pass.H, c.scoreTask)
 }

@@ -18,7 +18,7 @@ type multiplier[T kernels.Float] struct {
 
 // drive returns the method that runs on own, which uses m.
 func (m *multiplier[T]) drive(p *solvers.Problem[T], f *pass.Factors[T], own solvers.Method, momentum bool) solvers.Method {
-	if m.set = p.Set; !momentum {
+	if m.set = p.Kernels; !momentum {
 		return own
 	}
 	m.momentum = mu.Accelerate(p, f, own.Step)

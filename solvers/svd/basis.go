@@ -74,7 +74,7 @@ func (b *basis[T]) step() (pivot float64) {
 	}
 	f.Edit(b.side, func(block pass.Block[T]) float64 {
 		product := b.product.Get(block.Worker, size, block.X.Cols)
-		f.Mul(product, b.inverse, block.X, kernels.Store)
+		f.Kernels.Mul(product, b.inverse, block.X, kernels.Store)
 		block.X.CopyFrom(product)
 		return 0
 	})

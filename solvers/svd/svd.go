@@ -53,7 +53,7 @@ func Leading[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Da
 	assign := func(block pass.Block[T], b kernels.Mat[T]) {
 		block.X.CopyFrom(b)
 		for k := range size {
-			m.Scale(block.X.Row(k), scale)
+			m.Kernels.Scale(block.X.Row(k), scale)
 		}
 	}
 	for round := range effort.Rounds {
@@ -103,7 +103,7 @@ func ritz[T kernels.Float](f *pass.Factors[T], long pass.Side, count int, scale 
 	for _, side := range pass.Sides {
 		t.Vectors[side] = kernels.NewMat[T](count, f.X[side].Cols)
 		f.Each(side, func(block pass.Block[T]) float64 {
-			f.Mul(block.Of(t.Vectors[side]), rotations[side], block.X, kernels.Store)
+			f.Kernels.Mul(block.Of(t.Vectors[side]), rotations[side], block.X, kernels.Store)
 			return 0
 		})
 	}

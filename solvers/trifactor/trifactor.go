@@ -67,7 +67,7 @@ func New[T kernels.Float](m pass.Machine[T], a kernels.CSR[T], x kernels.Mat[T],
 	square := func() kernels.Mat[T] { return kernels.NewMat[T](k, k) }
 	blockRows := max(blockEntries/x.Stride, 32)
 	f := &Method[T]{
-		X: x, S: square(), Machine: m, a: a, lambda: lambda, squares: m.Dot(a.Values, a.Values),
+		X: x, S: square(), Machine: m, a: a, lambda: lambda, squares: m.Kernels.Dot(a.Values, a.Values),
 		ax: kernels.NewMat[T](n, k), gram: square(), cross: square(), half: square(), whole: square(),
 		floors: kernels.NewMat[T](blockRows, k), num: m.NewScratch(blockRows, k), den: m.NewScratch(blockRows, k),
 	}
@@ -84,10 +84,10 @@ func New[T kernels.Float](m pass.Machine[T], a kernels.CSR[T], x kernels.Mat[T],
 	f.measureAll()
 	f.sandwich(f.gram, f.S)
 	if scale := math.Sqrt(f.Inner(f.cross, f.S) / f.Inner(f.whole, f.S)); scale > 0 {
-		f.Scale(x.Data, T(scale))
+		f.Kernels.Scale(x.Data, T(scale))
 		f.measureAll()
 	}
-	typical := math.Sqrt(f.Summarize(f.gram.Data).Max / float64(n))
+	typical := math.Sqrt(f.Kernels.Summarize(f.gram.Data).Max / float64(n))
 	for i := range blockRows {
 		pass.Fill(f.floors.Row(i), T(floor*typical))
 	}
@@ -108,18 +108,18 @@ func (f *Method[T]) Step() float64 {
 		f.updateS()
 	}
 	f.sandwich(f.gram, f.S)
-	return f.squares - 2*f.Inner(f.cross, f.S) + f.Inner(f.whole, f.S) + f.lambda*f.Summarize(f.gram.Data).Sum
+	return f.squares - 2*f.Inner(f.cross, f.S) + f.Inner(f.whole, f.S) + f.lambda*f.Kernels.Summarize(f.gram.Data).Sum
 }
 
 // sandwich sets whole to outer·inner·outer.
 func (f *Method[T]) sandwich(outer, inner kernels.Mat[T]) {
-	f.Mul(f.half, outer, inner, kernels.Store)
-	f.Mul(f.whole, f.half, outer, kernels.Store)
+	f.Kernels.Mul(f.half, outer, inner, kernels.Store)
+	f.Kernels.Mul(f.whole, f.half, outer, kernels.Store)
 }
 
 func (f *Method[T]) updateS() {
 	f.sandwich(f.gram, f.S)
-	f.MulRatio(f.S.Data, f.cross.Data, f.whole.Data, pass.Tiny[T]())
+	f.Kernels.MulRatio(f.S.Data, f.cross.Data, f.whole.Data, pass.Tiny[T]())
 	for c := range f.S.Rows {
 		for d := range c + 1 {
 			mean := max(floor, (min(1, f.S.Row(c)[d])+min(1, f.S.Row(d)[c]))/2)
@@ -135,12 +135,12 @@ func (f *Method[T]) update(worker, chunk int) {
 		hi := min(lo+f.floors.Rows, end)
 		x, size := f.X.RowRange(lo, hi), (hi-lo)*f.X.Stride
 		num, den := f.num.Get(worker, x.Rows, x.Cols), f.den.Get(worker, x.Rows, x.Cols)
-		f.Mul(num, f.ax.RowRange(lo, hi), f.S, kernels.Store)
-		f.Mul(den, x, f.whole, kernels.Store)
-		f.Pow(num.Data[:size], 0.5)
-		f.Pow(den.Data[:size], 0.5)
-		f.MulRatio(x.Data[:size], num.Data[:size], den.Data[:size], floor*floor)
-		f.Axpy(x.Data[:size], 1, f.floors.Data[:size])
+		f.Kernels.Mul(num, f.ax.RowRange(lo, hi), f.S, kernels.Store)
+		f.Kernels.Mul(den, x, f.whole, kernels.Store)
+		f.Kernels.Pow(num.Data[:size], 0.5)
+		f.Kernels.Pow(den.Data[:size], 0.5)
+		f.Kernels.MulRatio(x.Data[:size], num.Data[:size], den.Data[:size], floor*floor)
+		f.Kernels.Axpy(x.Data[:size], 1, f.floors.Data[:size])
 	}
 }
 
@@ -156,9 +156,9 @@ func (f *Method[T]) measure(_, chunk int) {
 	for lo, end := f.bounds[chunk], f.bounds[chunk+1]; lo < end; lo += f.floors.Rows {
 		hi := min(lo+f.floors.Rows, end)
 		x, ax := f.X.RowRange(lo, hi), f.ax.RowRange(lo, hi)
-		f.SparseMul(ax, f.a.RowRange(lo, hi), f.X, kernels.Store)
-		f.MulAT(f.grams[chunk], x, x, mode)
-		f.MulAT(f.crosses[chunk], x, ax, mode)
+		f.Kernels.SparseMul(ax, f.a.RowRange(lo, hi), f.X, kernels.Store)
+		f.Kernels.MulAT(f.grams[chunk], x, x, mode)
+		f.Kernels.MulAT(f.crosses[chunk], x, ax, mode)
 		mode = kernels.Add
 	}
 }
