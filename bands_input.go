@@ -15,10 +15,6 @@ import (
 	"github.com/nmf/nmf/matrix"
 )
 
-// bandEntries is the size of a band that is read from disk, unless H is so
-// large that adding up its sums would cost more than the band's products.
-var bandEntries float64 = 1 << 21
-
 // sizeBefore returns the entries that V stores before a row, and one for each sparse row.
 func (b *bandedJob[T]) sizeBefore(row int) float64 {
 	if offsets := b.source.Offsets(); offsets != nil {
@@ -50,7 +46,7 @@ func (b *bandedJob[T]) divide() error {
 	}
 	size := b.sizeBefore(end) - b.sizeBefore(lo)
 	if b.banding.OutOfCore {
-		size = min(size, max(bandEntries, 2*float64(cols)*float64(b.rank)))
+		size = min(size, max(pass.BandEntries, 2*float64(cols)*float64(b.rank)))
 	}
 	for b.bounds = []int{lo}; lo < end; b.bounds = append(b.bounds, lo) {
 		limit := b.sizeBefore(lo) + size

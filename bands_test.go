@@ -14,6 +14,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf"
+	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/internal/reference"
 	"github.com/nmf/nmf/matrix"
 )
@@ -95,13 +96,20 @@ func fitTogether(ctx context.Context, processes int, v matrix.Bands, rank int, o
 	return nmf.FitBands(ctx, v, rank, opts)
 }
 
+// useBandsOf lets small matrices have many bands.
+func useBandsOf(t *testing.T, entries float64) {
+	usual := pass.BandEntries
+	pass.BandEntries = entries
+	t.Cleanup(func() { pass.BandEntries = usual })
+}
+
 func bandProblem(rows, cols int) *mat.Dense {
 	rng := reference.Rand(7)
 	return reference.Map(reference.LowRank(rng, rows, cols, 6, 0.1), func(x float64) float64 { return max(x, 0) * float64(rng.IntN(3)) })
 }
 
 func TestBandsMatchMemory(t *testing.T) {
-	defer nmf.SetBandEntries(2000)()
+	useBandsOf(t, 2000)
 	penalty := nmf.Penalty{L1: 0.05, L2: 0.05}
 	for _, shape := range [][2]int{{203, 61}, {45, 170}, {7, 50}} {
 		v := bandProblem(shape[0], shape[1])
@@ -161,7 +169,7 @@ func compareBands(t *testing.T, v *mat.Dense, sparse bool, opts nmf.Options) {
 }
 
 func TestOutOfCoreTakesOnePassPerIteration(t *testing.T) {
-	defer nmf.SetBandEntries(2000)()
+	useBandsOf(t, 2000)
 	for _, v := range []*mat.Dense{bandProblem(200, 60), bandProblem(60, 200)} {
 		for _, opts := range []nmf.Options{{}, {Solver: nmf.HALS}, {Solver: nmf.MU}, {Loss: nmf.KL}, {Loss: nmf.KL, Solver: nmf.MU}} {
 			for _, sparse := range []bool{false, true} {
@@ -236,7 +244,7 @@ func TestResumeKeepsTheLossAndItsZeros(t *testing.T) {
 }
 
 func TestBandsRefuse(t *testing.T) {
-	defer nmf.SetBandEntries(500)()
+	useBandsOf(t, 500)
 	v := bandProblem(90, 40)
 	expect := func(want string, bands matrix.Bands, opts nmf.Options) {
 		t.Helper()

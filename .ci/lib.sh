@@ -23,10 +23,11 @@ need_peers() {
 }
 
 # test_numerics FLAG... [PACKAGE...] runs the short tests of the packages whose results depend
-# on the back end, without the data sets and the peers. Tests that need large
-# matrices only to watch memory or files would take minutes under emulation.
+# on the back end, without the data sets and the peers. Those that watch memory, files,
+# threads or long penalized fits would take minutes under emulation.
 test_numerics() {
-	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off -skip 'Bands|OutOfCore|TestMemory|OnlineNears|AllocateNothing' "$@" . ./kernels/... ./solvers/... ./internal/pass/... ./fuzz/{kernels,solvers}
+	local slow='BandsMatch|OutOfCore|TestMemory|OnlineNears|AllocateNothing|ConcurrentFits|OnePenalty|PenaltiesIgnore'
+	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off -skip "$slow" "$@" ./kernels/... ./solvers/... ./internal/pass/... ./fuzz/{kernels,solvers}
 }
 
 # copy_repository DIR makes a git repository of the tracked files as they are now.

@@ -17,7 +17,7 @@ LIBRARY = {"win32": "nmf.dll", "darwin": "libnmf.dylib"}.get(sys.platform, "libn
 class BuildWithLibrary(build_py):
     def run(self) -> None:
         if not shutil.which("go"):
-            sys.exit("Building gonmf needs Go 1.27 (https://go.dev/dl). A wheel does not.")
+            sys.exit("Building gonmf needs Go 1.27 from go.dev. A wheel does not.")
         super().run()
         folder = (HERE if self.editable_mode else Path(self.build_lib)) / "gonmf"
         library = folder.resolve() / LIBRARY

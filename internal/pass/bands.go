@@ -2,6 +2,10 @@ package pass
 
 import "github.com/nmf/nmf/kernels"
 
+// BandEntries is the size of a band that is read from disk, unless H is so large
+// that adding up its sums would cost more than the band's products. Tests lower it.
+var BandEntries float64 = 1 << 21
+
 // Bands is a V of which this process sees one band of rows at a time. A pass
 // over it is the ordinary pass over each band, with the sums for H added up.
 type Bands[T kernels.Float] struct {
