@@ -39,7 +39,7 @@ func (r *routines[T]) gemv(tA blas.Transpose, m, n int, alpha T, a []T, lda int,
 	defer r.spare.Put(s)
 	product := spare.Row(0)[:m]
 	if row := in.gather(1, spare.Row(1)); matrix.transposed {
-		r.Mul(rowOf(product), row, matrix.stored, kernels.Store)
+		r.addRows(rowOf(product), row, matrix.stored)
 	} else {
 		r.MulBT(rowOf(product), row, matrix.stored, kernels.Store)
 	}
@@ -58,8 +58,23 @@ func (r *routines[T]) gemv(tA blas.Transpose, m, n int, alpha T, a []T, lda int,
 	return true
 }
 
+// longRow is the number of entries from which a row is best read as a stream of its own.
+const longRow = 128
+
+// addRows sets sum to x·a. It takes a few long rows at a time, as the CPU follows only a few streams.
+func (r *routines[T]) addRows(sum, x, a kernels.Mat[T]) {
+	step, mode := a.Rows, kernels.Store
+	if a.Cols >= longRow {
+		step = 8
+	}
+	for lo := 0; lo < a.Rows; lo, mode = lo+step, kernels.Add {
+		hi := min(lo+step, a.Rows)
+		r.Mul(sum, x.ColRange(lo, hi), a.RowRange(lo, hi), mode)
+	}
+}
+
 func (r *routines[T]) ger(m, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int) bool {
-	// The amd64 assembly of gonum 0.17 mishandles a negative increment.
+	// The amd64 assembly of gonum 0.18 mishandles a negative increment.
 	if r.small(smallGemv, m, n, 1) && incX > 0 && incY > 0 {
 		return false
 	}
@@ -71,6 +86,13 @@ func (r *routines[T]) ger(m, n int, alpha T, x []T, incX int, y []T, incY int, a
 	}
 	spare, s := r.borrow(2, max(m, n))
 	defer r.spare.Put(s)
-	r.MulAT(matrix, left.gather(alpha, spare.Row(0)), right.gather(1, spare.Row(1)), kernels.Add)
+	down, across := left.gather(alpha, spare.Row(0)), right.gather(1, spare.Row(1))
+	if n < longRow {
+		r.MulAT(matrix, down, across, kernels.Add)
+		return true
+	}
+	for i, factor := range down.Row(0) {
+		r.Axpy(matrix.Row(i), factor, across.Row(0))
+	}
 	return true
 }
