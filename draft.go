@@ -33,8 +33,9 @@ type draft struct {
 	bothWays    *pass.Data[float64] // V, for a fit that goes on in float64
 }
 
-// wantsDraft reports whether a draft suits the job and would save time.
-func (j *job[T]) wantsDraft() bool {
+// wantsDraft reports whether a draft suits the job and would save time, given
+// the entries in a vector.
+func (j *job[T]) wantsDraft(lanes int) bool {
 	d, beta := j.data, j.Loss.Beta()
 	cost := d.Cost(j.rank) + float64(d.Len[pass.W]+d.Len[pass.H])*float64(j.rank*(j.rank+30))
 	switch {
@@ -46,7 +47,7 @@ func (j *job[T]) wantsDraft() bool {
 		return false
 	}
 	// At a low rank, products wait for memory, and a gathered row is one vector in either precision.
-	return j.rank > 8 || beta != 2 && !matrix.IsSparse(j.v)
+	return j.rank > max(lanes, 4) || beta != 2 && !matrix.IsSparse(j.v)
 }
 
 func newDraft(m pass.Machine[float64], j *job[float64]) *draft {

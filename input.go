@@ -30,7 +30,7 @@ func (j *job[T]) load(m pass.Machine[T]) (err error) {
 	if j.data.Count == 0 {
 		return errorf(ErrEntry, "every entry of V is missing")
 	}
-	if j.drafting = j.drafting && j.wantsDraft(); !j.drafting && !(j.data.Complete() && j.gathersOnly(j.data.Cheapest())) {
+	if j.drafting = j.drafting && j.wantsDraft(m.Kernels.Lanes()); !j.drafting && !(j.data.Complete() && j.gathersOnly(j.data.Cheapest())) {
 		j.data = j.data.BothWays(m)
 	}
 	j.data = j.data.Arranged(m, !j.multiplicative())
