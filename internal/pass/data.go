@@ -106,6 +106,10 @@ func (d *Data[T]) setTotals(rows, cols int, s kernels.Summary) {
 // Complete reports whether every entry is observed, with weight 1.
 func (d *Data[T]) Complete() bool { return d.LineWeights[W] == nil }
 
+// Vanishing returns the squared length of a component on one side below which the
+// other side's, up to ‖V‖² over it, could overflow.
+func (d *Data[T]) Vanishing() T { return Tiny[T]() * T(max(1, 0x1p16*d.SumSquares)) }
+
 // Cost returns the work of one product with V at the given rank, in multiply-adds or their like.
 func (d *Data[T]) Cost(rank int) float64 {
 	if d.isSparse && d.bands != nil {

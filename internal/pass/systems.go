@@ -104,11 +104,11 @@ func (s *Systems[T]) System(block Block[T], i int) (x, g []T, q kernels.Mat[T]) 
 	}
 	s.Kernels.Mul(RowOf(g), RowOf(x), q, kernels.Add)
 	weight := s.data.LineWeights[side][line]
-	if s.products != nil && weight > 0 {
+	if s.products != nil && weight > 0 { // the rounding is that of the whole Gram matrix
 		weight = 1
 	}
-	for k, least := range s.least {
-		q.Row(k)[k] = max(q.Row(k)[k], least*weight)
+	for k, vanishing := 0, s.data.Vanishing(); k < rank && weight > 0; k++ {
+		q.Row(k)[k] = max(q.Row(k)[k], s.least[k]*weight, vanishing)
 	}
 	return x, g, q
 }

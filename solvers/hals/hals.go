@@ -44,15 +44,9 @@ func (r *rule[T]) Prepare(side pass.Side, q kernels.Mat[T], l1 []T) {
 	r.q, r.l1 = q, l1
 	whole := r.Frozen[side].Whole
 	for k := range r.skipped {
-		r.skipped[k] = whole != nil && whole[k] || q.Row(k)[k] < faint(r.Problem)
+		r.skipped[k] = whole != nil && whole[k] || q.Row(k)[k] < r.Data.Vanishing()
 	}
 	r.plan.Prepare(q, l1, r.skipped)
-}
-
-// faint returns the squared length of a component on one side below which the
-// other side's, up to ‖V‖² over it, could overflow.
-func faint[T kernels.Float](p *solvers.Problem[T]) T {
-	return pass.Tiny[T]() * T(max(1, 0x1p16*p.Data.SumSquares))
 }
 
 func (r *rule[T]) Improve(block pass.Block[T], b kernels.Mat[T]) {

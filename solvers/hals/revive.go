@@ -44,7 +44,7 @@ func (r *reviver[T]) look(side pass.Side, objective float64) {
 	frozen := max(a.Problem.Frozen[pass.W].Known.Rows, a.Problem.Frozen[pass.H].Known.Rows)
 	for k := frozen; k < len(r.deadFor); k++ {
 		w, h := a.Gram[pass.W].Row(k)[k], a.Gram[pass.H].Row(k)[k]
-		if r.deadFor[k]++; min(w, h) >= pass.Tiny[T]() && max(w, h) >= faint(a.Problem) || r.usedBefore(k) {
+		if r.deadFor[k]++; min(w, h) >= pass.Tiny[T]() && max(w, h) >= a.Problem.Data.Vanishing() || r.usedBefore(k) {
 			r.deadFor[k] = 0
 		}
 		if r.deadFor[k] > patience && objective > r.exact {
