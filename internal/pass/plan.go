@@ -25,6 +25,9 @@ const (
 	// factorBytes is the part of a factor that one block covers.
 	factorBytes = 64 << 10
 
+	// longRow is the number of entries from which a row is a stream of its own.
+	longRow = 1024
+
 	// maxBlock is the most lines in any block.
 	maxBlock = 512
 )

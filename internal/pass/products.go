@@ -166,12 +166,35 @@ func (p *Products[T]) product(block Block[T]) (b, lines kernels.Mat[T]) {
 	case p.onePass && side == d.Longer():
 		lines = d.read(p.Machine, p.entries, block.Worker, at)
 		mulLines(d.fetching(p.Machine, p.tileOf(block, 1), firstHalf), b, p.X[side.Other()], lines, side == d.major, kernels.Store)
-	case p.entries == nil && p.Rank <= 4: // too little arithmetic to hide a prefetch behind
-		mulLines(p.Kernels.Prefetching(lines), b, p.X[side.Other()], d.read(p.Machine, nil, 0, at), side == d.major, kernels.Store)
+	case p.thin():
+		p.mulThin(b, p.X[side.Other()], d.read(p.Machine, nil, 0, at), side == d.major, kernels.Store)
 	default:
 		p.productByTiles(block, b)
 	}
 	return b, lines
+}
+
+// thin reports whether a product with V has too little arithmetic to hide a prefetch behind.
+func (p *Products[T]) thin() bool { return p.entries == nil && p.Rank <= 4 }
+
+// mulThin is [mulLines] for such a product. It takes long rows of v a few at a time,
+// as streams that the CPU follows by itself.
+func (p *Products[T]) mulThin(c, y, v kernels.Mat[T], byRows bool, mode kernels.Mode) {
+	with, step := p.Kernels.Prefetching(kernels.Mat[T]{}), v.Rows
+	if v.Cols >= longRow {
+		if step = 8; byRows {
+			step = 4
+		}
+	}
+	for lo := 0; lo < v.Rows; lo += step {
+		hi := min(lo+step, v.Rows)
+		if byRows {
+			with.MulBT(c.ColRange(lo, hi), y, v.RowRange(lo, hi), mode)
+		} else {
+			with.Mul(c, y.ColRange(lo, hi), v.RowRange(lo, hi), mode)
+			mode = kernels.Add
+		}
+	}
 }
 
 // tileOf returns the block's lines of V, or if ahead is 1, as many that follow them.
@@ -202,6 +225,11 @@ func (p *Products[T]) absorb(block Block[T], lines kernels.Mat[T]) {
 // absorbBlock is absorb without a step before it. V then comes from memory, a tile ahead.
 func (p *Products[T]) absorbBlock(block Block[T]) float64 {
 	d, side := p.data, block.Side
+	// With AVX-512, prefetching is the faster even for a thin product.
+	if p.thin() && p.Kernels.Backend() != kernels.AVX512 {
+		p.mulThin(p.parts[block.Chunk], block.X, d.read(p.Machine, nil, 0, p.tileOf(block, 0)), side != d.major, storeIf(block.First))
+		return 0
+	}
 	var size [2]int
 	size[d.major], size[d.major.Other()] = min(p.tileSize[d.major], 16), min(p.tileSize[d.major.Other()], 1024)
 	tiles, following := d.tiling(p.tileOf(block, 0), size), d.tiling(p.tileOf(block, 1), size)
