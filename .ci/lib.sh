@@ -23,10 +23,10 @@ need_peers() {
 }
 
 # test_numerics FLAG... [PACKAGE...] runs the short tests of the packages whose results depend
-# on the back end, without the data sets and the peers. Those that watch memory, files,
-# threads or long penalized fits would take minutes under emulation.
+# on the back end, without the data sets and the peers. Tests that need large
+# matrices only to watch memory or files are left out, and any that ALSO_SKIP matches.
 test_numerics() {
-	local slow='BandsMatch|OutOfCore|TestMemory|OnlineNears|AllocateNothing|ConcurrentFits|OnePenalty|PenaltiesIgnore'
+	local slow="BandsMatch|OutOfCore|TestMemory|OnlineNears|AllocateNothing${ALSO_SKIP:+|$ALSO_SKIP}"
 	env -u NMF_DATA -u NMF_PEERS go test -short -vet=off -skip "$slow" "$@" ./kernels/... ./solvers/... ./internal/pass/... ./fuzz/{kernels,solvers}
 }
 

@@ -78,11 +78,11 @@ func (m Machine[T]) momentsAcrossRows(a kernels.Mat[T]) (sums, squares []float64
 func (m Machine[T]) addMoments(sums, squares []float64, a kernels.Mat[T]) {
 	n, i := len(sums), 0
 	if wide, ok := any(a).(kernels.Mat[float64]); ok {
-		set, ones := m.As[float64](), RowOf([]float64{1, 1, 1, 1, 1, 1, 1, 1})
+		set, ones := m.As[float64]().Kernels, RowOf([]float64{1, 1, 1, 1, 1, 1, 1, 1})
 		for ; i+ones.Cols <= a.Rows; i += ones.Cols {
 			rows := wide.RowRange(i, i+ones.Cols)
-			set.Kernels.DotColumns(squares, rows, rows, kernels.Add)
-			set.Kernels.Mul(RowOf(sums), ones, rows, kernels.Add)
+			set.DotColumns(squares, rows, rows, kernels.Add)
+			set.Mul(RowOf(sums), ones, rows, kernels.Add)
 		}
 	}
 	squares = squares[:n]

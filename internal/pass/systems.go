@@ -103,14 +103,21 @@ func (s *Systems[T]) System(block Block[T], i int) (x, g []T, q kernels.Mat[T]) 
 		}
 	}
 	s.Kernels.Mul(RowOf(g), RowOf(x), q, kernels.Add)
-	weight := s.data.LineWeights[side][line]
-	if s.products != nil && weight > 0 { // the rounding is that of the whole Gram matrix
-		weight = 1
-	}
-	for k, vanishing := 0, s.data.Vanishing(); k < rank && weight > 0; k++ {
-		q.Row(k)[k] = max(q.Row(k)[k], s.least[k]*weight, vanishing)
+	if weight := s.data.LineWeights[side][line]; weight > 0 {
+		s.raiseDiagonal(q, weight)
 	}
 	return x, g, q
+}
+
+// raiseDiagonal applies the bounds of [Systems.setLeast] to the Q of a line of the given weight.
+func (s *Systems[T]) raiseDiagonal(q kernels.Mat[T], weight T) {
+	if s.products != nil { // the rounding is that of the whole Gram matrix
+		weight = 1
+	}
+	vanishing := s.data.Vanishing()
+	for k, least := range s.least {
+		q.Row(k)[k] = max(q.Row(k)[k], least*weight, vanishing)
+	}
 }
 
 // sumObserved sets q to the line's Q and g to -b.

@@ -96,11 +96,7 @@ func (j *job) load() bool {
 }
 
 func loadAs[T kernels.Float](j *job, v mat.Matrix) (stored, error) {
-	set, err := kernels.For[T](j.Kernels.Backend())
-	if err != nil {
-		return nil, err
-	}
-	m := pass.Machine[T]{Kernels: set, Pool: j.Pool}
+	m := j.As[T]()
 	d, err := pass.NewUnchecked(m, v)
 	if err != nil {
 		return nil, err
