@@ -6,6 +6,7 @@
 // The assembler expands macros even in text that #ifdef skips, and gives up on
 // long ones, so code for wider tiles goes through this macro.
 #define AVX512_ONLY(code)
+#define AVX2_ONLY(code) code
 
 // HELD is a constant that AVX-512 has a register to spare for: see math.h.
 #define HELD(mem, v) mem
@@ -31,6 +32,14 @@
 #define V13 Y13
 #define V14 Y14
 #define V15 Y15
+
+// A tile of up to 4 rows has room for a third vector, in the registers of rows 4
+// and 5 and of the tail mask: see tile.h.
+#define V16 Y8
+#define V18 Y9
+#define V20 Y10
+#define V22 Y11
+#define V28 Y15
 
 #define HALF5 X5
 #define HALF6 X6

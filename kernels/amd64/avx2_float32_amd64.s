@@ -92,3 +92,6 @@ TEXT ·squaredDistanceAVX2F32(SB), NOSPLIT, $0-8
 TEXT ·summarizeAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 	REDUCE(SUMMARIZE)
+
+#include "mulwhole.h"
+#include "sweepwhole.h"

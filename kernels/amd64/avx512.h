@@ -4,6 +4,7 @@
 #define LOG_VBYTES 6
 
 #define AVX512_ONLY(code) code
+#define AVX2_ONLY(code)
 
 #define HELD(mem, v) v
 

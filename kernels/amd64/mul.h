@@ -66,14 +66,23 @@ divide:                                                 \
 	SCALAR(product_Floor(ARGS), V12);               \
 	ROWS6(QUOTIENT_ROW, WIDTH)
 
+#define FIRST_PANEL XORL AT, AT
+#define UNROLLED_PANELS \
+	FIRST_PANEL;                  \
+	CALL  mulWhole<>(SB);         \
+	MOVQ  product_M(ARGS), HEIGHT; \
+	TESTQ LEFT, LEFT;             \
+	JEQ   next
+
 	BYTES(product_AStride, A_STRIDE)
 	BYTES(product_AStep, A_STEP)
 	BYTES(product_BStride, B_STRIDE)
 	SET_A_STRIDES
 	MOVQ product_M(ARGS), HEIGHT
 	MOVQ product_N(ARGS), LEFT
+	AVX2_ONLY(UNROLLED_PANELS)
 	SET_LAST_TAIL
-	XORL AT, AT
+	AVX512_ONLY(FIRST_PANEL)
 
 panel:
 	MOVQ product_A(ARGS), A_PTR

@@ -31,16 +31,35 @@
 #define DOT_FMA2(x, n, mem, a, c0, c1, c2, c3)    FMA V15, a, c2
 #define DOT_FMA3(x, n, mem, a, c0, c1, c2, c3)    FMA V15, a, c3
 
-#define DOT_STEP(DOTS, load) \
-	DOTS(DOT_LOAD, load);                       \
-	load((B_ROW0)(AT*1), V15); DOTS(DOT_FMA0, _); \
-	load((B_ROW1)(AT*1), V15); DOTS(DOT_FMA1, _); \
-	load((B_ROW2)(AT*1), V15); DOTS(DOT_FMA2, _); \
-	load((B_ROW3)(AT*1), V15); DOTS(DOT_FMA3, _)
+#define DOT_ROWS_OF_B(DOTS, load, at) \
+	load(at(B_ROW0)(AT*1), V15); DOTS(DOT_FMA0, _); \
+	load(at(B_ROW1)(AT*1), V15); DOTS(DOT_FMA1, _); \
+	load(at(B_ROW2)(AT*1), V15); DOTS(DOT_FMA2, _); \
+	load(at(B_ROW3)(AT*1), V15); DOTS(DOT_FMA3, _)
+#define DOT_STEP(DOTS, load) DOTS(DOT_LOAD, load); DOT_ROWS_OF_B(DOTS, load, 0)
 
-#define DOT_TILE(DOTS, start, loop, tail) \
+// AVX2 first takes eight steps at a time, for the reason that mulwhole.h gives.
+#define DOT_LOAD_AT(at, n, mem, a, c0, c1, c2, c3) LOAD(at mem, a)
+#define DOT_STEP_AT(DOTS, i) DOTS(DOT_LOAD_AT, (i*VBYTES)); DOT_ROWS_OF_B(DOTS, LOAD, (i*VBYTES))
+#define DOT_FOUR(DOTS, i)    DOT_STEP_AT(DOTS, i); DOT_STEP_AT(DOTS, (i+1)); DOT_STEP_AT(DOTS, (i+2)); DOT_STEP_AT(DOTS, (i+3))
+#define DOT_EIGHTS(DOTS, eight, counted) \
+	JMP     counted;            \
+	PCALIGN $64;                \
+eight:                              \
+	DOT_FOUR(DOTS, 0);          \
+	DOT_FOUR(DOTS, 4);          \
+	ADDQ    $(8*VBYTES), A_PTR; \
+	ADDQ    $(8*VBYTES), AT;    \
+	PREFETCH_IF_ANY;            \
+counted:                            \
+	SUBQ    $8, COUNT;          \
+	JGE     eight;              \
+	ADDQ    $8, COUNT
+
+#define DOT_TILE(DOTS, start, eight, counted, loop, tail) \
 start:                                    \
 	DOTS(DOT_CLEAR, _);               \
+	AVX2_ONLY(DOT_EIGHTS(DOTS, eight, counted)); \
 	TESTQ COUNT, COUNT;               \
 	JEQ   tail;                       \
 loop:                                     \
@@ -103,12 +122,12 @@ tile:
 	AVX512_ONLY(IF_HEIGHT(3, h3))
 	AVX512_ONLY(IF_HEIGHT(4, h4))
 	AVX512_ONLY(IF_HEIGHT(5, h5))
-	AVX512_ONLY(DOT_TILE(DOTS6, h6, h6loop, h6tail))
-	AVX512_ONLY(DOT_TILE(DOTS5, h5, h5loop, h5tail))
-	AVX512_ONLY(DOT_TILE(DOTS4, h4, h4loop, h4tail))
-	DOT_TILE(DOTS3, h3, h3loop, h3tail)
-	DOT_TILE(DOTS2, h2, h2loop, h2tail)
-	DOT_TILE(DOTS1, h1, h1loop, h1tail)
+	AVX512_ONLY(DOT_TILE(DOTS6, h6, h6eight, h6counted, h6loop, h6tail))
+	AVX512_ONLY(DOT_TILE(DOTS5, h5, h5eight, h5counted, h5loop, h5tail))
+	AVX512_ONLY(DOT_TILE(DOTS4, h4, h4eight, h4counted, h4loop, h4tail))
+	DOT_TILE(DOTS3, h3, h3eight, h3counted, h3loop, h3tail)
+	DOT_TILE(DOTS2, h2, h2eight, h2counted, h2loop, h2tail)
+	DOT_TILE(DOTS1, h1, h1eight, h1counted, h1loop, h1tail)
 
 finish:
 	MOVQ product_M(ARGS), HEIGHT

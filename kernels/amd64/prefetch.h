@@ -34,6 +34,8 @@ nextRow:
 	ANDQ $-64, LINE
 	JMP  counted
 
+#define PREFETCH_IF_ANY MOVQ AHEAD(prefetch_Next), LINE; CMPQ LINE, AHEAD(prefetch_End); JCC 2(PC); CALL prefetch<>(SB)
+
 // LOOP and PREFETCHING_LOOP go back until COUNT has run out.
 #define LOOP(loop) DECQ COUNT; JNE loop
 #define PREFETCHING_LOOP(loop) \

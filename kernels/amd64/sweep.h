@@ -53,6 +53,13 @@ finish:                                           \
 	ROW2(SETTLE_ROW, WIDTH); ROW3(FMA_ROW, WIDTH);                                             \
 	ROW3(SETTLE_ROW, WIDTH)
 
+#define UNROLLED_GROUP \
+	CALL  sweepWhole<>(SB); \
+	TESTQ LEFT, LEFT;       \
+	JEQ   next;             \
+	SET_LAST_TAIL;          \
+	ZERO(V8)
+
 	MOVQ   $SIZE, A_STRIDE
 	MOVQ   $(3*SIZE), A_STRIDE3
 	MOVQ   $(4*SIZE), A_STEP
@@ -75,6 +82,7 @@ group:
 	MOVQ group_Size(GROUP), HEIGHT
 	MOVQ sweep_N(ARGS), LEFT
 	XORL AT, AT
+	AVX2_ONLY(UNROLLED_GROUP)
 
 panel:
 	MOVQ sweep_Rank(ARGS), COUNT

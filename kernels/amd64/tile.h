@@ -69,18 +69,22 @@
 #define CMPQ_LEFT(n) CMPQ LEFT, $(n)
 
 // IF_HEIGHT jumps if the tile has n rows.
-#define IF_HEIGHT(n, label) CMPQ HEIGHT, $n; JEQ label
+#define IF_HEIGHT(n, label)       CMPQ HEIGHT, $n; JEQ label
+#define GO_IF_HEIGHT(n, function) CMPQ HEIGHT, $n; JNE 2(PC); JMP function
 
 #define LOAD_B(load, store, at, b, c)        load(at(B_PTR), b)
 #define FMA_B(load, store, at, b, c)         FMA b, V14, c
 #define FMA_ROW(WIDTH, i, a, c0, c1, c2, c3) BROADCAST a, V14; WIDTH(FMA_B, c0, c1, c2, c3)
 
+#define STEP(ROWS, WIDTH, ROW) \
+	WIDTH(LOAD_B, _, _, _, _); \
+	ROWS(ROW, WIDTH);          \
+	ADDQ B_STRIDE, B_PTR;      \
+	ADDQ A_STEP, A_PTR
+
 // STEPS takes COUNT steps, in a loop of prefetch.h, then jumps to finish.
 #define STEPS(ROWS, WIDTH, AGAIN, loop, finish) \
-loop:                              \
-	WIDTH(LOAD_B, _, _, _, _); \
-	ROWS(FMA_ROW, WIDTH);      \
-	ADDQ B_STRIDE, B_PTR;      \
-	ADDQ A_STEP, A_PTR;        \
-	AGAIN(loop);               \
-	JMP  finish
+loop:                               \
+	STEP(ROWS, WIDTH, FMA_ROW); \
+	AGAIN(loop);                \
+	JMP finish
