@@ -31,7 +31,7 @@ func metered[T Float](s Set[T], report func(work int)) *Set[T] {
 	t.BetaTerms = t.LogDot
 	t.Convert = func(c *abi.Conversion[T]) { report(vectors(len(c.Dst))) }
 	for _, kernel := range []*func(*abi.Vectors[T]){
-		&t.MulRatio, &t.Extrapolate, &t.MomentumStep, &t.Axpy, &t.Scale, &t.Divide, &t.Sqrt, &t.Pow, &t.Dot, &t.SquaredDistance, &t.Summarize,
+		&t.MulRatio, &t.MulAtLeast, &t.Extrapolate, &t.MomentumStep, &t.Axpy, &t.Scale, &t.Divide, &t.Sqrt, &t.Pow, &t.Dot, &t.SquaredDistance, &t.Summarize,
 	} {
 		*kernel = func(v *abi.Vectors[T]) { report(vectors(len(v.X))) }
 	}
@@ -85,6 +85,7 @@ func longCalls[T Float]() map[string]func(*Set[T]) {
 		"Sweep":           func(s *Set[T]) { sweep(s, 3, long/3, 2); sweep(s, 3, 100, long/16); sweep(s, 500, 100, 2) },
 		"SweepOne":        func(s *Set[T]) { s.SweepOne(x[:2*side], x[:2*side], mat(2*side, 2*side), 100) },
 		"MulRatio":        func(s *Set[T]) { s.MulRatio(x, x, x, 1) },
+		"MulAtLeast":      func(s *Set[T]) { s.MulAtLeast(x, x, 0) },
 		"Extrapolate":     func(s *Set[T]) { s.Extrapolate(x, x, 1) },
 		"MomentumStep":    func(s *Set[T]) { s.MomentumStep(x, x, x, x, x, 1, 1, 1) },
 		"Axpy":            func(s *Set[T]) { s.Axpy(x, 1, x) },

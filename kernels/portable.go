@@ -17,6 +17,7 @@ func portable[T Float]() abi.Table[T] {
 		SweepOne:   sweepOneGo[T],
 
 		MulRatio:        mulRatioGo[T],
+		MulAtLeast:      mulAtLeastGo[T],
 		Extrapolate:     extrapolateGo[T],
 		MomentumStep:    momentumStepGo[T],
 		Axpy:            func(v *abi.Vectors[T]) { axpyGo(v.X, T(v.Factor), v.Y) },

@@ -41,6 +41,12 @@ func mulRatioGo[T Float](v *abi.Vectors[T]) {
 	}
 }
 
+func mulAtLeastGo[T Float](v *abi.Vectors[T]) {
+	for i, y := range v.Y[:len(v.X)] {
+		v.X[i] = atLeast(v.X[i]*y, T(v.Floor))
+	}
+}
+
 func extrapolateGo[T Float](v *abi.Vectors[T]) {
 	x, prev, b := v.X, v.Y[:len(v.X)], T(v.Factor)
 	for i, t := range x {

@@ -36,6 +36,12 @@ func (s *Set[T]) MulRatio(x, num, den []T, eps T) {
 	each(s.table.MulRatio, &abi.Vectors[T]{X: x, Num: num, Den: den, Eps: float64(eps)})
 }
 
+// MulAtLeast sets x = max(floor, x·y). A NaN stays one.
+func (s *Set[T]) MulAtLeast(x, y []T, floor T) {
+	checkLen("MulAtLeast: y", len(y), len(x))
+	each(s.table.MulAtLeast, &abi.Vectors[T]{X: x, Y: y, Floor: float64(floor)})
+}
+
 // Extrapolate sets x, prev = max(0, x + b·(x - prev)), x.
 func (s *Set[T]) Extrapolate(x, prev []T, b T) {
 	checkLen("Extrapolate: prev", len(prev), len(x))

@@ -157,6 +157,7 @@ func Others[T kernels.Float]() []Workload[T] {
 	}
 	return []Workload[T]{
 		elementwise("MulRatio", 3, 1, func(s *kernels.Set[T], x *rows) { s.MulRatio(x[0], x[1], x[2], 0) }),
+		elementwise("MulAtLeast", 2, 0, func(s *kernels.Set[T], x *rows) { s.MulAtLeast(x[0], x[1], 0) }),
 		elementwise("Extrapolate", 2, 0, func(s *kernels.Set[T], x *rows) { s.Extrapolate(x[0], x[1], 0.5) }),
 		elementwise("MomentumStep", 5, 3, func(s *kernels.Set[T], x *rows) { s.MomentumStep(x[0], x[1], x[2], x[3], x[4], 0, 0, 0.5) }),
 		elementwise("Axpy", 2, 0, func(s *kernels.Set[T], x *rows) { s.Axpy(x[0], 1, x[1]) }),

@@ -63,6 +63,7 @@ var Kernels = []Kernel{
 	{"Sweep", Sweeps, sweep[float32], sweep[float64]},
 	{"SweepOne", Sweeps, sweepOne[float32], sweepOne[float64]},
 	{"MulRatio", Vectors, mulRatio[float32], mulRatio[float64]},
+	{"MulAtLeast", Vectors, mulAtLeast[float32], mulAtLeast[float64]},
 	{"Extrapolate", Vectors, extrapolate[float32], extrapolate[float64]},
 	{"MomentumStep", Vectors, momentumStep[float32], momentumStep[float64]},
 	{"Axpy", Vectors, axpy[float32], axpy[float64]},

@@ -20,6 +20,12 @@ func mulRatio[T kernels.Float](t *trial[T]) {
 	t.kernels().MulRatio(x, num, den, eps)
 }
 
+func mulAtLeast[T kernels.Float](t *trial[T]) {
+	x, y, floor := t.vector(t.N, t.signed), t.vector(t.N, t.signed), t.floor()
+	t.expectVector("x", x, func(i int) approx { return exact(max(x[i]*y[i], floor)) })
+	t.kernels().MulAtLeast(x, y, floor)
+}
+
 func extrapolate[T kernels.Float](t *trial[T]) {
 	x, prev, b := t.vector(t.N, t.signed), t.vector(t.N, t.signed), t.signed()
 	t.expectVector("prev", prev, func(i int) approx { return exact(x[i]) })

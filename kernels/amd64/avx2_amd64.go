@@ -20,6 +20,7 @@ func InstallAVX2(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.BetaTerms, double.BetaTerms = betaTermsAVX2F32, betaTermsAVX2F64
 	single.LogDot, double.LogDot = logDotAVX2F32, logDotAVX2F64
 	single.MulRatio, double.MulRatio = mulRatioAVX2F32, mulRatioAVX2F64
+	single.MulAtLeast, double.MulAtLeast = mulAtLeastAVX2F32, mulAtLeastAVX2F64
 	single.Extrapolate, double.Extrapolate = extrapolateAVX2F32, extrapolateAVX2F64
 	single.MomentumStep, double.MomentumStep = momentumStepAVX2F32, momentumStepAVX2F64
 	single.Axpy, double.Axpy = axpyAVX2F32, axpyAVX2F64
@@ -45,6 +46,7 @@ func sweepOneAVX2F32(args *abi.SweepOne[float32])
 func betaTermsAVX2F32(args *abi.Terms[float32])
 func logDotAVX2F32(args *abi.Terms[float32])
 func mulRatioAVX2F32(args *abi.Vectors[float32])
+func mulAtLeastAVX2F32(args *abi.Vectors[float32])
 func extrapolateAVX2F32(args *abi.Vectors[float32])
 func momentumStepAVX2F32(args *abi.Vectors[float32])
 func axpyAVX2F32(args *abi.Vectors[float32])
@@ -69,6 +71,7 @@ func sweepOneAVX2F64(args *abi.SweepOne[float64])
 func betaTermsAVX2F64(args *abi.Terms[float64])
 func logDotAVX2F64(args *abi.Terms[float64])
 func mulRatioAVX2F64(args *abi.Vectors[float64])
+func mulAtLeastAVX2F64(args *abi.Vectors[float64])
 func extrapolateAVX2F64(args *abi.Vectors[float64])
 func momentumStepAVX2F64(args *abi.Vectors[float64])
 func axpyAVX2F64(args *abi.Vectors[float64])

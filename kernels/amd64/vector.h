@@ -38,6 +38,8 @@
 
 #define MUL_RATIO(load, store) TIMES_RATIO(load); store(V0, X_AT)
 
+#define MUL_AT_LEAST(load, store) load(X_AT, V0); load(Y_AT, V1); MUL V1, V0, V0; MAX V0, V12, V0; store(V0, X_AT)
+
 #define EXTRAPOLATE(load, store) \
 	load(X_AT, V0);       \
 	load(Y_AT, V1);       \

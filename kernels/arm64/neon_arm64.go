@@ -20,6 +20,7 @@ func Install(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.BetaTerms, double.BetaTerms = betaTermsF32, betaTermsF64
 	single.LogDot, double.LogDot = logDotF32, logDotF64
 	single.MulRatio, double.MulRatio = mulRatioF32, mulRatioF64
+	single.MulAtLeast, double.MulAtLeast = mulAtLeastF32, mulAtLeastF64
 	single.Extrapolate, double.Extrapolate = extrapolateF32, extrapolateF64
 	single.MomentumStep, double.MomentumStep = momentumStepF32, momentumStepF64
 	single.Axpy, double.Axpy = axpyF32, axpyF64
@@ -45,6 +46,7 @@ func sweepOneF32(args *abi.SweepOne[float32])
 func betaTermsF32(args *abi.Terms[float32])
 func logDotF32(args *abi.Terms[float32])
 func mulRatioF32(args *abi.Vectors[float32])
+func mulAtLeastF32(args *abi.Vectors[float32])
 func extrapolateF32(args *abi.Vectors[float32])
 func momentumStepF32(args *abi.Vectors[float32])
 func axpyF32(args *abi.Vectors[float32])
@@ -69,6 +71,7 @@ func sweepOneF64(args *abi.SweepOne[float64])
 func betaTermsF64(args *abi.Terms[float64])
 func logDotF64(args *abi.Terms[float64])
 func mulRatioF64(args *abi.Vectors[float64])
+func mulAtLeastF64(args *abi.Vectors[float64])
 func extrapolateF64(args *abi.Vectors[float64])
 func momentumStepF64(args *abi.Vectors[float64])
 func axpyF64(args *abi.Vectors[float64])

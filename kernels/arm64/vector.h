@@ -43,6 +43,13 @@
 
 #define MUL_RATIO(load, store) TIMES_RATIO(load); store(0, 12, X_PTR)
 
+#define MUL_AT_LEAST(load, store) \
+	load(X_PTR, 0, 12);      \
+	load(Y_PTR, 1, 13);      \
+	BOTH(FMUL, 1, 0, 0);     \
+	BOTH(FMAX, FLOOR, 0, 0); \
+	store(0, 12, X_PTR)
+
 #define EXTRAPOLATE(load, store) \
 	load(X_PTR, 0, 12);       \
 	load(Y_PTR, 1, 13);       \

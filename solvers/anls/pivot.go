@@ -57,7 +57,9 @@ func (p *pivoter[T]) solve() (steps, unsolved int) {
 		left := 0
 		for j := range open {
 			if p.pivot(&open[j], j) {
-				p.copyColumn(p.x, open[j].home, p.z, j)
+				if round > 0 {
+					p.copyColumn(p.x, open[j].home, p.z, j)
+				}
 				continue
 			}
 			open[left] = open[j]
@@ -66,7 +68,9 @@ func (p *pivoter[T]) solve() (steps, unsolved int) {
 			}
 			left++
 		}
-		open = open[:left]
+		if open = open[:left]; round == 0 { // every column was at home, and most are solved
+			p.mat(p.x).CopyFrom(p.mat(p.z))
+		}
 	}
 	for j, c := range open {
 		p.copyColumn(p.x, c.home, p.feasible, j)

@@ -22,8 +22,15 @@ type tile[T kernels.Float] struct {
 	solve func() (steps, unsolved int)
 }
 
-// padded rounds a number of columns up to whole vectors.
-func padded(cols int) int { return (cols + 15) &^ 15 }
+// padded rounds a number of columns up to whole vectors. Long rows get an odd
+// number of them, or the entries of a column would compete for one cache set.
+func padded(cols int) int {
+	vectors := (cols + 15) / 16
+	if vectors >= 8 {
+		vectors |= 1
+	}
+	return 16 * vectors
+}
 
 func newTile[T kernels.Float](r *Rule[T]) *tile[T] {
 	t := &tile[T]{Rule: r, rank: len(r.scales)}
@@ -74,8 +81,8 @@ func (t *tile[T]) downhill(dst, x []T) {
 	t.timesQ(dst, x, kernels.Subtract)
 }
 
-// clamp sets x = max(x, 0). It overwrites t.spare.
-func (t *tile[T]) clamp(x []T) { t.Kernels.Extrapolate(x, t.spare, 0) }
+// clamp sets x = max(x, 0).
+func (t *tile[T]) clamp(x []T) { t.Kernels.MulAtLeast(x, t.ones[:len(x)], 0) }
 
 // keepWhere zeroes x wherever by, which is not negative, is zero.
 func (t *tile[T]) keepWhere(x, by []T) { t.Kernels.MulRatio(x, by, by, pass.Tiny[T]()) }

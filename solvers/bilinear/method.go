@@ -109,8 +109,10 @@ func (m *Method[T]) finish() (cross, square float64) {
 		m.update.prepare()
 	}
 	cross = m.each(m.coreTask)
-	for _, part := range m.qParts[left] {
-		square += m.Inner(part, m.gram[left])
+	for chunk, part := range m.qParts[left] {
+		if square += m.Inner(part, m.gram[left]); !m.coding {
+			cross += m.Inner(m.bParts[left][chunk], m.Outer[left])
+		}
 	}
 	return cross, square
 }
@@ -150,7 +152,8 @@ func (m *Method[T]) projectGroup(worker, chunk, g int, mode kernels.Mode) float6
 }
 
 // coreGroup updates the D_k against C_k = L'A_k·R', and forms the system of L':
-// B = Σ D_k·R·A_k' and Q = Σ D_k·S·D_k'. It returns Σ<C_k,D_k>.
+// B = Σ D_k·R·A_k' and Q = Σ D_k·S·D_k'. Coding needs no B, and returns
+// instead its product with L', which is Σ<C_k,D_k>.
 func (m *Method[T]) coreGroup(worker, chunk, g int, mode kernels.Mode) float64 {
 	d := m.D.group(g)
 	c, mixed := m.cores.Get(worker, d.Rows, d.Cols), m.spare.Get(worker, d.Rows, d.Cols)
@@ -158,12 +161,21 @@ func (m *Method[T]) coreGroup(worker, chunk, g int, mode kernels.Mode) float64 {
 	if m.update != nil {
 		m.update.core(worker, g, c)
 	}
-	m.mulSlices(mixed, m.gram[right], d)
-	m.Kernels.MulBT(m.qParts[left][chunk], mixed, d, mode)
-	if !m.coding {
-		m.Kernels.MulBT(m.bParts[left][chunk], m.lift(worker, d), m.set.group(g), mode)
+	// Q is also the Gram matrix of the D_k·R, which costs less unless they are much wider.
+	byGram := !m.coding && m.set.cols <= 3*m.D.cols
+	if !byGram {
+		m.mulSlices(mixed, m.gram[right], d)
+		m.Kernels.MulBT(m.qParts[left][chunk], mixed, d, mode)
 	}
-	return m.Inner(c, d)
+	if m.coding {
+		return m.Inner(c, d)
+	}
+	lifted := m.lift(worker, d)
+	if byGram {
+		m.Kernels.Gram(m.qParts[left][chunk], lifted, mode)
+	}
+	m.Kernels.MulBT(m.bParts[left][chunk], lifted, m.set.group(g), mode)
+	return 0
 }
 
 // mulSlices sets each member of the group dst to that of src times x'.

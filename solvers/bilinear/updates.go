@@ -13,8 +13,7 @@ const coreFloor = 1e-12
 type multiplicative[T kernels.Float] struct {
 	*Method[T]
 	fitted [2]kernels.Mat[T]
-	dens   *pass.Scratch[T]
-	ones   []T
+	ratios *pass.Scratch[T]
 	floor  T
 }
 
@@ -26,7 +25,7 @@ func NewMultiplicative[T kernels.Float](machine pass.Machine[T], set Stack[T], s
 	m.finish()
 	m.update = &multiplicative[T]{
 		Method: m, fitted: [2]kernels.Mat[T]{f.Outer[left].Clone(), f.Outer[right].Clone()}, floor: floor,
-		dens: m.NewScratch(f.D.All.Rows, f.D.cols*f.D.width), ones: pass.Fill(make([]T, f.D.cols*f.D.width), 1),
+		ratios: m.NewScratch(1, f.D.cols*f.D.width),
 	}
 	return m
 }
@@ -42,15 +41,12 @@ func (u *multiplicative[T]) prepare() {}
 
 func (u *multiplicative[T]) core(worker, g int, c kernels.Mat[T]) {
 	d := u.D.group(g)
-	spare, den := u.spare.Get(worker, d.Rows, d.Cols), u.dens.Get(worker, d.Rows, d.Cols)
-	u.Kernels.Mul(spare, u.gram[left], d, kernels.Store)
-	u.mulSlices(den, u.gram[right], spare)
+	mixed, ratio := u.spare.Get(worker, d.Rows, d.Cols), u.ratios.Get(worker, 1, d.Cols)
+	u.Kernels.Mul(mixed, u.gram[left], d, kernels.Store)
 	for a := range d.Rows {
-		ratio := spare.Row(a)
-		copy(ratio, c.Row(a))
-		u.Kernels.MulRatio(ratio, u.ones, den.Row(a), pass.Tiny[T]())
-		u.Kernels.Pow(ratio, 0.5)
-		u.Kernels.MomentumStep(d.Row(a), den.Row(a), ratio, u.ones, u.ones, u.floor, 0, 0)
+		u.Kernels.Quotient(u.D.slice(ratio, 0), u.D.slice(c, a), u.gram[right], u.D.slice(mixed, a), pass.Tiny[T]())
+		u.Kernels.Pow(ratio.Row(0), 0.5)
+		u.Kernels.MulAtLeast(d.Row(a), ratio.Row(0), u.floor)
 	}
 }
 

@@ -91,17 +91,15 @@ func largestEigenvalue(m pass.Machine[float64], c kernels.Mat[float64]) (value f
 // objective. Without the exponent the scale of W would swing for ever.
 type Method struct {
 	*Target
-	x, gram, num, den kernels.Mat[float64]
-	ones, ratio, last []float64
-	chunks            int
-	multiplyTask      func(worker, chunk int)
+	x, gram, num, ratio kernels.Mat[float64]
+	chunks              int
+	multiplyTask        func(worker, chunk int)
 }
 
 // New returns the method that improves x, which is W', in place. It first
 // scales the rows of x to length 1.
 func New(t *Target, x kernels.Mat[float64]) *Method {
-	m := &Method{Target: t, x: x, num: x.Clone(), den: x.Clone(), gram: kernels.NewMat[float64](x.Rows, x.Rows)}
-	m.ones, m.ratio, m.last = pass.Fill(make([]float64, x.Cols), 1), make([]float64, x.Cols), make([]float64, x.Cols)
+	m := &Method{Target: t, x: x, num: x.Clone(), ratio: x.Clone(), gram: kernels.NewMat[float64](x.Rows, x.Rows)}
 	m.chunks = parallel.Chunks(float64(x.Rows)*float64(x.Cols)*float64(x.Cols), x.Cols/32)
 	m.multiplyTask = m.multiply
 	for k := range x.Rows {
@@ -114,15 +112,13 @@ func New(t *Target, x kernels.Mat[float64]) *Method {
 // Step updates W and returns the objective.
 func (m *Method) Step() float64 {
 	for k := range m.x.Rows {
-		copy(m.ratio, m.ones)
-		m.Kernels.MulRatio(m.ratio, m.num.Row(k), m.den.Row(k), pass.Tiny[float64]())
-		m.Kernels.Pow(m.ratio, 1.0/3)
-		m.Kernels.MomentumStep(m.x.Row(k), m.last, m.ratio, m.ones, m.ones, floor, 0, 0)
+		m.Kernels.Pow(m.ratio.Row(k), 1.0/3)
+		m.Kernels.MulAtLeast(m.x.Row(k), m.ratio.Row(k), floor)
 	}
 	return m.measure()
 }
 
-// measure forms both sides of the next ratio, and returns the objective.
+// measure forms the next ratio, and returns the objective.
 func (m *Method) measure() float64 {
 	m.Kernels.Gram(m.gram, m.x, kernels.Store)
 	m.Pool.Run(m.chunks, m.multiplyTask)
@@ -133,5 +129,5 @@ func (m *Method) measure() float64 {
 func (m *Method) multiply(_, chunk int) {
 	lo, hi := parallel.Span(m.x.Cols, m.chunks, chunk, 16)
 	m.Kernels.Mul(m.num.ColRange(lo, hi), m.x, m.shifted.ColRange(lo, hi), kernels.Store)
-	m.Kernels.Mul(m.den.ColRange(lo, hi), m.gram, m.x.ColRange(lo, hi), kernels.Store)
+	m.Kernels.Quotient(m.ratio.ColRange(lo, hi), m.num.ColRange(lo, hi), m.gram, m.x.ColRange(lo, hi), pass.Tiny[float64]())
 }

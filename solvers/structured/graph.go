@@ -133,8 +133,7 @@ func (g *graph[T]) terms(k, lo, hi int) (x, pulled, held []T) {
 
 // product sets dst to a∘b.
 func (g *graph[T]) product(dst, a, b []T) {
-	copy(dst, a)
-	g.Kernels.MulRatio(dst, b, g.ones[:len(dst)], 0)
+	g.Kernels.DotColumns(dst, pass.RowOf(a), pass.RowOf(b), kernels.Store)
 }
 
 // weight returns what multiplies the energy of component k, whose size in the other factor is given.

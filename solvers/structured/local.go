@@ -21,7 +21,6 @@ type local[T kernels.Float] struct {
 	unit    float64 // of the objective
 	sums    []float64
 	shares  kernels.Mat[T] // a row of 1/r
-	ones    []T
 
 	updateW, updateH func(block pass.Block[T], num, den kernels.Mat[T])
 	scaleTask        func(pass.Block[T]) float64
@@ -32,7 +31,7 @@ type local[T kernels.Float] struct {
 func NewLocal[T kernels.Float](p *solvers.Problem[T], unit float64, momentum bool) solvers.Method {
 	l := &local[T]{Divergence: pass.NewDivergence(p.Machine, p.Data, p.X, 1), total: p.Data.Sum, unit: unit}
 	l.moments = pass.NewMoments(l.Factors, [2][]T{})
-	l.shares, l.ones = pass.RowOf(pass.Fill(make([]T, l.Rank), 1/T(l.Rank))), pass.Fill(make([]T, l.BlockLines()), 1)
+	l.shares = pass.RowOf(pass.Fill(make([]T, l.Rank), 1/T(l.Rank)))
 	l.updateW, l.updateH, l.scaleTask = l.apply, l.rootBlock, l.scaleBlock
 	l.Prepare(pass.H, false)
 	return l.drive(p, l.Factors, l, momentum)
@@ -55,13 +54,13 @@ func (l *local[T]) Step() float64 {
 
 func (l *local[T]) rootBlock(block pass.Block[T], num, den kernels.Mat[T]) {
 	l.save(block)
-	ones, means := l.ones[:block.X.Cols], den.RowRange(0, 1)
+	means := den.RowRange(0, 1)
 	for k := range l.Rank {
-		l.Kernels.MulRatio(block.X.Row(k), num.Row(k), ones, 0)
+		l.Kernels.MulAtLeast(block.X.Row(k), num.Row(k), 0)
 	}
 	l.Kernels.Mul(means, l.shares, block.X, kernels.Store)
 	for k := range l.Rank {
-		l.Kernels.MulRatio(block.X.Row(k), means.Row(0), ones, 0)
+		l.Kernels.MulAtLeast(block.X.Row(k), means.Row(0), 0)
 		l.Kernels.Pow(block.X.Row(k), 0.5)
 	}
 }

@@ -41,6 +41,7 @@ type Table[T Float] struct {
 	// Element-wise kernels. Each does what the method of package kernels with
 	// its name does, on the fields given.
 	MulRatio        func(*Vectors[T]) // X, Num, Den, Eps
+	MulAtLeast      func(*Vectors[T]) // X, Y, Floor
 	Extrapolate     func(*Vectors[T]) // X, Y = prev, Factor = b
 	MomentumStep    func(*Vectors[T]) // X, Y = prev, Num, Den, Floors, Floor = floorScale, Eps, Factor = b
 	Axpy            func(*Vectors[T]) // X += Factor*Y
