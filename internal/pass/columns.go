@@ -6,7 +6,7 @@ import (
 )
 
 // Column copies column j of V into dst.
-func (d *Data[T]) Column(dst []float64, j int) {
+func (m Machine[T]) Column(dst []float64, d *Data[T], j int) {
 	if d.isSparse {
 		clear(dst)
 		index, values := d.sparse[H].Row(j)
@@ -15,13 +15,15 @@ func (d *Data[T]) Column(dst []float64, j int) {
 		}
 		return
 	}
-	first, step := j, d.dense.Stride
+	first, step, cost := j, d.dense.Stride, 200.0 // a cache miss
 	if d.major == H {
-		first, step = j*d.dense.Stride, 1
+		first, step, cost = j*d.dense.Stride, 1, 4
 	}
-	for i := range dst {
-		dst[i] = float64(d.dense.Data[first+i*step])
-	}
+	m.Pool.For(len(dst), cost, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			dst[i] = float64(d.dense.Data[first+i*step])
+		}
+	})
 }
 
 // ColumnMoments returns the sum and the sum of squares of each column of V,
@@ -80,9 +82,11 @@ func (m Machine[T]) addMoments(sums, squares []float64, a kernels.Mat[T]) {
 	if wide, ok := any(a).(kernels.Mat[float64]); ok {
 		set, ones := m.As[float64]().Kernels, RowOf([]float64{1, 1, 1, 1, 1, 1, 1, 1})
 		for ; i+ones.Cols <= a.Rows; i += ones.Cols {
-			rows := wide.RowRange(i, i+ones.Cols)
-			set.DotColumns(squares, rows, rows, kernels.Add)
-			set.Mul(RowOf(sums), ones, rows, kernels.Add)
+			for lo := 0; lo < n; lo += longRow {
+				rows := viewOf(wide, span{i, i + ones.Cols}, span{lo, lo + longRow})
+				set.Mul(RowOf(sums[lo:][:rows.Cols]), ones, rows, kernels.Add)
+				set.DotColumns(squares[lo:][:rows.Cols], rows, rows, kernels.Add)
+			}
 		}
 	}
 	squares = squares[:n]

@@ -1,6 +1,8 @@
 package separable
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/lapack/lapack64"
@@ -14,13 +16,8 @@ import (
 // they fit the table best. It is H = R⁻¹Q'V wherever that has no negative entry
 // beyond rounding, which spares exact data the squared condition of R'R.
 func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
-	basis := t.newBasis(len(columns))
-	for _, column := range columns {
-		if basis.add(column) {
-			kept = append(kept, column)
-		}
-	}
-	r, n := basis.size, t.data.Len[pass.H]
+	basis, known := t.basisOf(columns)
+	r, n := len(basis.columns), t.data.Len[pass.H]
 	if r == 0 || t.ctx.Err() != nil {
 		return nil, packed[float64](0, n)
 	}
@@ -29,20 +26,24 @@ func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
 	lapack64.Trtri(blas64.Triangular{Uplo: blas.Lower, Diag: blas.NonUnit, N: r, Stride: inverse.Stride, Data: inverse.Data})
 	basis.Gram(gram, transposed, kernels.Store)
 
-	x := [2]kernels.Mat[T]{as[T](basis.q.RowRange(0, r)), packed[T](r, n)}
-	products := pass.NewProducts(t.Machine, t.data, x)
+	x := packed[T](r, n)
+	products := pass.NewProducts(t.Machine, t.data, [2]kernels.Mat[T]{as[T](basis.q.RowRange(known.Rows, r)), x.RowRange(known.Rows, r)})
 	rule := anls.NewRule(t.ctx, t.Machine, anls.BlockPivoting, r, products.BlockLines())
 	rule.Effort = anls.Effort{Sweeps: 8, MaxSteps: 10_000}
 	rule.Prepare(pass.H, as[T](gram), make([]T, r))
-	solve, back, scratch := as[T](inverse), as[T](transposed), t.NewScratch(r, products.BlockLines())
+	solve, back, scratch := as[T](inverse), as[T](transposed), t.NewScratch(2*r, products.BlockLines())
 	// This is the only pass, so nothing needs to know that H has changed.
-	products.View(pass.H, func(block pass.Block[T], y kernels.Mat[T]) {
+	products.View(pass.H, func(block pass.Block[T], rest kernels.Mat[T]) {
 		if t.ctx.Err() != nil {
 			return
 		}
+		both := scratch.Get(block.Worker, 2*r, rest.Cols)
+		y, b := both.RowRange(0, r), both.RowRange(r, 2*r)
+		y.RowRange(0, known.Rows).CopyFrom(block.Of(known))
+		y.RowRange(known.Rows, r).CopyFrom(rest)
+		block.X = block.Of(x)
 		t.Kernels.MulAT(block.X, solve, y, kernels.Store)
 		if t.clipToFeasible(block.X) {
-			b := scratch.Get(block.Worker, r, y.Cols)
 			t.Kernels.Mul(b, back, y, kernels.Store)
 			rule.Improve(block, b)
 		}
@@ -50,7 +51,21 @@ func (t *table[T]) refit(columns []int) (kept []int, h kernels.Mat[float64]) {
 			t.Kernels.Scale(block.X.Row(k), T(1/length))
 		}
 	})
-	return kept, as[float64](x[pass.H])
+	return slices.Clone(basis.columns), as[float64](x)
+}
+
+// basisOf returns the basis of the columns and, if SPA picked them, the rows of Q'V that it formed.
+func (t *table[T]) basisOf(columns []int) (b *basis, known kernels.Mat[T]) {
+	for _, walk := range t.walks {
+		if len(columns) > 0 && slices.Equal(walk.columns, columns) {
+			return walk.basis, walk.overlaps.RowRange(0, len(columns)-1)
+		}
+	}
+	b = t.newBasis(len(columns))
+	for _, column := range columns {
+		b.add(column)
+	}
+	return b, kernels.Mat[T]{Cols: t.data.Len[pass.H]}
 }
 
 // clipToFeasible zeroes the negative entries of x, and reports whether any was more than rounding.

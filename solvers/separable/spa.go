@@ -35,7 +35,7 @@ func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data
 	x = [2]kernels.Mat[T]{kernels.NewMat[T](rank, d.Len[pass.W]), kernels.NewMat[T](rank, d.Len[pass.H])}
 	column := make([]float64, d.Len[pass.W])
 	for k, at := range columns {
-		d.Column(column, at)
+		m.Column(column, d, at)
 		clip(column)
 		balance := math.Sqrt(math.Sqrt(t.squares[at]) / math.Sqrt(m.As[float64]().Kernels.Dot(h.Row(k), h.Row(k))))
 		for i, v := range column {
@@ -65,6 +65,12 @@ func (t *table[T]) pick(rank int, scaling Scaling) []int {
 	return t.pickWeighted(rank, t.weights(scaling))[0]
 }
 
+// A walk is a run of SPA. Its overlaps are Q'V, but for the last direction's row.
+type walk[T kernels.Float] struct {
+	*basis
+	overlaps kernels.Mat[T]
+}
+
 // pickWeighted is SPA, once for each set of weights. It keeps the squared length of
 // each weighted column's residual, and takes (q'v)² off for each new direction q.
 // That is one pass over the table, which the runs share.
@@ -74,17 +80,20 @@ func (t *table[T]) pickWeighted(rank int, weights ...[]float64) (columns [][]int
 	if rank = min(rank, m, n); rank == 0 {
 		return columns
 	}
-	scores, bases := kernels.NewMat[float64](runs, n), make([]*basis, runs)
+	scores := kernels.NewMat[float64](runs, n)
+	t.walks = make([]walk[T], runs)
 	for run := range runs {
-		bases[run] = t.newBasis(rank)
+		t.walks[run] = walk[T]{t.newBasis(rank), kernels.NewMat[T](rank, n)}
 		for i, weight := range weights[run] {
 			scores.Row(run)[i] = t.squares[i] * weight * weight
 		}
 	}
 	directions := kernels.NewMat[T](runs, m)
 	products := pass.NewProducts(t.Machine, t.data, [2]kernels.Mat[T]{directions, kernels.NewMat[T](runs, n)})
+	k := 0
 	lower := func(block pass.Block[T], b kernels.Mat[T]) {
-		for run := range runs {
+		for run, walk := range t.walks {
+			copy(block.Of(walk.overlaps).Row(k), b.Row(run))
 			scores, weights := scores.Row(run)[block.Lo:], weights[run][block.Lo:]
 			for i, overlap := range b.Row(run) {
 				weighted := float64(overlap) * weights[i]
@@ -92,13 +101,13 @@ func (t *table[T]) pickWeighted(rank int, weights ...[]float64) (columns [][]int
 			}
 		}
 	}
-	for k := 0; t.ctx.Err() == nil; k++ {
+	for ; t.ctx.Err() == nil; k++ {
 		grew := false
-		for run, basis := range bases {
-			top := basis.Summarize(scores.Row(run)).Max
-			if column := slices.Index(scores.Row(run), top); basis.size == k && top > 0 && basis.add(column) {
+		for run, walk := range t.walks {
+			top := walk.Summarize(scores.Row(run)).Max
+			if column := slices.Index(scores.Row(run), top); len(walk.columns) == k && top > 0 && walk.add(column) {
 				columns[run], scores.Row(run)[column], grew = append(columns[run], column), 0, true
-				directions.RowRange(run, run+1).CopyFrom(as[T](basis.q.RowRange(k, k+1)))
+				directions.RowRange(run, run+1).CopyFrom(as[T](walk.q.RowRange(k, k+1)))
 			}
 		}
 		if !grew || k+1 == rank {
@@ -116,21 +125,22 @@ type basis struct {
 	*kernels.Set[float64]
 	column     func(dst []float64, j int)
 	negligible float64
-	size       int
+	columns    []int
 	q, r       kernels.Mat[float64]
 	lengths    []float64
 }
 
 func (t *table[T]) newBasis(rank int) *basis {
 	return &basis{
-		Set: t.As[float64]().Kernels, column: t.data.Column, negligible: t.negligible,
-		q: kernels.NewMat[float64](rank, t.data.Len[pass.W]), r: packed[float64](rank, rank),
+		Set: t.As[float64]().Kernels, column: func(dst []float64, j int) { t.Column(dst, t.data, j) },
+		negligible: t.negligible,
+		q:          kernels.NewMat[float64](rank, t.data.Len[pass.W]), r: packed[float64](rank, rank),
 	}
 }
 
 // add takes in a column by Gram-Schmidt, run twice, unless it depends on the others.
 func (b *basis) add(column int) bool {
-	k := b.size
+	k := len(b.columns)
 	x, earlier := b.q.RowRange(k, k+1), b.q.RowRange(0, k)
 	b.column(x.Row(0), column)
 	normalize := func() float64 {
@@ -149,6 +159,6 @@ func (b *basis) add(column int) bool {
 	if coefficients[k] = normalize(); !(coefficients[k] > b.negligible) || math.IsInf(coefficients[k], 0) {
 		return false
 	}
-	b.size, b.lengths = k+1, append(b.lengths, length)
+	b.columns, b.lengths = append(b.columns, column), append(b.lengths, length)
 	return true
 }

@@ -30,6 +30,7 @@ type table[T kernels.Float] struct {
 	data          *pass.Data[T]
 	negligible    float64
 	sums, squares []float64 // by column
+	walks         []walk[T] // the latest
 }
 
 func newTable[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data[T], negligible float64) *table[T] {
