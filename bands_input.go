@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"sort"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -106,35 +108,38 @@ func (b *bandedJob[T]) tally(ctx context.Context) (t pass.Totals, last *pass.Dat
 
 const clippedWarning = "the negative entries of V were set to 0"
 
-// read visits this process's bands, each while the next is being read.
+// read visits this process's bands, each while the next is being read. The reader
+// goes from one to the next by itself: if started anew, it would wait for a core.
 func (b *bandedJob[T]) read(visit func(lo int, band *pass.Data[T])) {
 	type arrival struct {
 		band mat.Matrix
 		err  error
 	}
-	var pending chan arrival
-	fetch := func(i int) {
-		if pending = nil; i+1 < len(b.bounds) {
-			pending = make(chan arrival, 1)
-			go func(done chan<- arrival) {
-				band, err := b.source.Band(b.bounds[i], b.bounds[i+1], &b.rooms[i%2])
-				done <- arrival{band, err}
-			}(pending)
+	// A band is taken only once the one before has been visited, which frees that one's room.
+	arrivals, abandoned := make(chan arrival), make(chan struct{})
+	var reader sync.WaitGroup
+	defer reader.Wait()
+	defer close(abandoned)
+	reader.Go(func() {
+		for i, end := range b.bounds[1:] {
+			band, err := b.source.Band(b.bounds[i], end, &b.rooms[i%2])
+			select {
+			case arrivals <- arrival{band, err}:
+			case <-abandoned:
+				return
+			}
+			if err != nil {
+				return
+			}
 		}
-	}
-	defer func() {
-		if pending != nil { // the pass was abandoned
-			<-pending
-		}
-	}()
-	fetch(0)
-	for i := 0; pending != nil; i++ {
-		next := <-pending
-		if pending = nil; next.err != nil {
+	})
+	for i, end := range b.bounds[1:] {
+		next := <-arrivals
+		if next.err != nil {
 			panic(abandonment{next.err})
 		}
-		fetch(i + 1)
-		data, err := b.loadBand(next.band, b.bounds[i], b.bounds[i+1])
+		runtime.Gosched() // lets the reader ask for the next band before the cores are busy
+		data, err := b.loadBand(next.band, b.bounds[i], end)
 		if err != nil {
 			panic(abandonment{err})
 		}
