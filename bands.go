@@ -114,6 +114,8 @@ type bandedJob[T kernels.Float] struct {
 	bounds  []int // of this process's bands
 	rooms   [2][]byte
 
+	summaries map[int]*kernels.Summary // by first row
+
 	best     *Model // of the restarts so far
 	lastSave time.Time
 }
@@ -133,7 +135,7 @@ func runBands[T kernels.Float](ctx context.Context, r request, v matrix.Bands, o
 			panic(value)
 		}
 	}()
-	b := &bandedJob[T]{job: blankJob[T](r), machine: m, source: v, banding: opts, lastSave: r.began}
+	b := &bandedJob[T]{job: blankJob[T](r), machine: m, source: v, banding: opts, summaries: map[int]*kernels.Summary{}, lastSave: r.began}
 	supplied, err := r.suppliedFactors()
 	if err != nil {
 		return nil, err

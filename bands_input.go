@@ -153,9 +153,10 @@ func (b *bandedJob[T]) loadBand(band mat.Matrix, lo, hi int) (*pass.Data[T], err
 	if size := sizeOf(band); size != [2]int{hi - lo, cols} || matrix.IsSparse(band) != (b.source.Offsets() != nil) {
 		return nil, errorf(ErrShape, "the band from row %d is %d x %d, want %d x %d, and sparse if V has offsets", lo, size[0], size[1], hi-lo, cols)
 	}
-	part := &job[T]{request: b.request, units: b.units, unitsSet: true}
+	part := &job[T]{request: b.request, units: b.units, unitsSet: true, summary: b.summaries[lo]}
 	part.v, part.Missing, part.streamed = band, MissingNone, b.banding.OutOfCore
 	err := part.load(b.machine)
+	b.summaries[lo] = part.summary
 	if bad, ok := errors.AsType[*EntryError](err); ok {
 		if bad.Row, bad.Count = bad.Row+lo, 1; bad.want == wantNumber {
 			bad.want = "a number, as a fit that reads V in bands takes no missing entries"

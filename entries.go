@@ -12,7 +12,10 @@ import (
 // their summary. It copies them only to change the precision, to clip them, or
 // to bring them into a range in which their powers cannot overflow.
 func (l *loader[S, T]) clean(values kernels.Mat[S], locate locator) (kernels.Mat[T], kernels.Summary, error) {
-	summary := l.source.SummarizeMat(values)
+	if l.summary == nil {
+		l.summary = new(l.source.SummarizeMat(values))
+	}
+	summary := *l.summary
 	if bad, want := l.faultIn(summary); bad != nil {
 		if err := refuse("V", values, locate, bad, want); err != nil {
 			return kernels.Mat[T]{}, summary, err

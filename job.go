@@ -18,8 +18,9 @@ import (
 type job[T kernels.Float] struct {
 	request
 	units    units
-	unitsSet bool // by an earlier batch
-	ordered  bool // the components keep their places
+	summary  *kernels.Summary // of the values of V as given, which a band keeps between passes
+	unitsSet bool             // by an earlier batch
+	ordered  bool             // the components keep their places
 	data     *pass.Data[T]
 	given    [2]kernels.Mat[float64] // W0' and H0, where there are any
 	frozen   [2]solvers.Frozen[T]
