@@ -106,35 +106,51 @@ func separableOracles(out io.Writer) error {
 
 func spaBandwidth(out io.Writer) error {
 	const n, rank = 10_000, 10
-	const passes = rank + 2 // one for each column, one for H and one for the error
+	m := pass.Machine[float64]{Kernels: pass.Fastest[float64](), Pool: parallel.NewPool(0)}
+	defer m.Pool.Close()
 	problem := reference.NewSeparable(reference.Rand(1), n, n, rank, 0)
-	table := harness.NewTable(out, fmt.Sprintf("The %d passes of SPA over 10,000 × 10,000 at rank 10", passes), "V stored by", "Time", "GB/s", "A plain read, GB/s", "Share")
+	table := harness.NewTable(out, "SPA on 10,000 × 10,000 at rank 10", "V stored by", "Work", "Passes", "Time", "GB/s", "A plain read, GB/s", "Share")
 	for order, factors := range [][2]*mat.Dense{{problem.W, problem.HT}, {problem.HT, problem.W}} {
 		stored := reference.Product(factors[0], factors[1].T())
-		var times, readings, shares []float64
-		for range 5 { // in turn, since the speed of a shared machine's memory drifts
-			reading := readingTime(stored.RawMatrix().Data)
-			_, seconds, err := timeSeparable([]mat.Matrix{stored, stored.T()}[order], rank, separable.Options{Method: separable.SPA})
-			if err != nil {
-				return err
-			}
-			times, readings, shares = append(times, seconds), append(readings, reading), append(shares, passes*reading/seconds)
+		v := []mat.Matrix{stored, stored.T()}[order]
+		data, err := pass.NewUnchecked(m, v)
+		if err != nil {
+			return err
 		}
-		rate := func(seconds float64) string { return fmt.Sprintf("%.1f", 8*n*n/seconds/1e9) }
-		table.Row([]string{"rows", "columns"}[order], harness.Seconds(harness.Median(times)), rate(harness.Median(times)/passes),
-			rate(harness.Median(readings)), fmt.Sprintf("%.0f%%", 100*harness.Median(shares)))
+		for _, work := range []struct {
+			name   string
+			passes float64
+			run    func() error
+		}{
+			{"choosing the columns", rank, func() error { separable.Pick(m, data, rank); return nil }},
+			{"with H and the error", rank + 2, func() error {
+				_, err := separable.Factorize(context.Background(), v, rank, separable.Options{Method: separable.SPA})
+				return err
+			}},
+		} {
+			var times, readings, shares []float64
+			for range 7 { // in turn, since the speed of a shared machine's memory drifts
+				reading := readingTime(m, stored.RawMatrix().Data)
+				seconds, err := harness.Time(work.run)
+				if err != nil {
+					return err
+				}
+				times, readings, shares = append(times, seconds), append(readings, reading), append(shares, work.passes*reading/seconds)
+			}
+			rate := func(seconds float64) string { return fmt.Sprintf("%.1f", 8*n*n/seconds/1e9) }
+			table.Row([]string{"rows", "columns"}[order], work.name, int(work.passes), harness.Seconds(harness.Median(times)),
+				rate(harness.Median(times)/work.passes), rate(harness.Median(readings)), fmt.Sprintf("%.0f%%", 100*harness.Median(shares)))
+		}
 	}
 	return nil
 }
 
 // readingTime returns the time in which all cores take the dot product of the two halves of data.
-func readingTime(data []float64) float64 {
-	set, pool := pass.Fastest[float64](), parallel.NewPool(0)
-	defer pool.Close()
+func readingTime(m pass.Machine[float64], data []float64) float64 {
 	seconds, _ := harness.Time(func() error {
-		pool.Run(pool.Threads(), func(_, chunk int) {
-			lo, hi := parallel.Span(len(data)/2, pool.Threads(), chunk, 16)
-			set.Dot(data[lo:hi], data[len(data)/2:][lo:hi])
+		m.Pool.Run(m.Pool.Threads(), func(_, chunk int) {
+			lo, hi := parallel.Span(len(data)/2, m.Pool.Threads(), chunk, 16)
+			m.Kernels.Dot(data[lo:hi], data[len(data)/2:][lo:hi])
 		})
 		return nil
 	})

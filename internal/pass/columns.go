@@ -84,8 +84,8 @@ func (m Machine[T]) addMoments(sums, squares []float64, a kernels.Mat[T]) {
 		for ; i+ones.Cols <= a.Rows; i += ones.Cols {
 			for lo := 0; lo < n; lo += longRow {
 				rows := viewOf(wide, span{i, i + ones.Cols}, span{lo, lo + longRow})
-				set.Mul(RowOf(sums[lo:][:rows.Cols]), ones, rows, kernels.Add)
 				set.DotColumns(squares[lo:][:rows.Cols], rows, rows, kernels.Add)
+				set.Mul(RowOf(sums[lo:][:rows.Cols]), ones, rows, kernels.Add)
 			}
 		}
 	}

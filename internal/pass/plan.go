@@ -80,6 +80,7 @@ func (d *Data[T]) streamPlans(rank int) (plans [2]plan, ok bool) {
 	}
 	block = min(max(block/32*32, 32), maxBlock)
 	limit := min(lines/max(4*rank, 32), max(partsBytes/(rank*lineBytes), 4*lines/d.Len[long.Other()]))
+	limit = min(limit, max(64, lines/(256*rank))) // past 64 cores, the partial products must be slight beside V
 	chunks := min(fewChunks(2*d.Cost(rank)), parallel.Chunks(math.Inf(1), max(limit, 2)))
 	plans[long] = newPlan(lines, chunks, block, evenCost)
 

@@ -9,10 +9,11 @@
 #define ADD_PRODUCT(load, store, at, b, c) load(at(A_PTR), V14); load(at(B_PTR), b); FMA b, V14, c
 #define FINISH_SUM(load, store, at, b, c)  COMBINE(load, store, c, at(SUM_PTR))
 
-#define COLUMN_TILE(WIDTH, start, loop) \
+#define COLUMN_TILE(WIDTH, FETCH, start, loop) \
 start:                                    \
 	WIDTH(START_SUM, V0, V1, V2, V3);   \
 loop:                                     \
+	FETCH;                              \
 	WIDTH(ADD_PRODUCT, V0, V1, V2, V3); \
 	ADDQ A_STRIDE, A_PTR;               \
 	ADDQ B_STRIDE, B_PTR;               \
@@ -21,6 +22,16 @@ loop:                                     \
 	LOAD_MODE(product_Mode, A_PTR);     \
 	WIDTH(FINISH_SUM, V0, V1, V2, V3);  \
 	JMP  next
+
+// AVX2 too takes four vectors while it can, and asks for the next four of A.
+#define FOUR_SUMS(F, c0, c1, c2, c3) WHOLE2(F, c0, c1, c2, c3); F(LOAD, STORE, (2*VBYTES), V12, c2); F(LOAD, STORE, (3*VBYTES), V13, c3)
+#define IF_FOUR_LEFT                 CMPQ LEFT, $(4*LANES); JGE four
+#define FOUR_AHEAD                   PREFETCHT0 191(A_PTR); PREFETCHT0 255(A_PTR)
+#define FOUR_TILE \
+four:                          \
+	ADDQ $(2*VBYTES), AT;  \
+	SUBQ $(2*LANES), LEFT; \
+	COLUMN_TILE(FOUR_SUMS, FOUR_AHEAD, wide, wideloop)
 
 	BYTES(product_AStride, A_STRIDE)
 	BYTES(product_BStride, B_STRIDE)
@@ -36,13 +47,15 @@ panel:
 	ADDQ AT, B_PTR
 	ADDQ AT, SUM_PTR
 	MOVQ product_K(ARGS), COUNT
+	AVX2_ONLY(IF_FOUR_LEFT)
 	PICK_WIDTH(w, r1, r2, r3, r4)
 
-	COLUMN_TILE(PANEL, w, wloop)
-	COLUMN_TILE(RAGGED1, r1, r1loop)
-	COLUMN_TILE(RAGGED2, r2, r2loop)
-	AVX512_ONLY(COLUMN_TILE(RAGGED3, r3, r3loop))
-	AVX512_ONLY(COLUMN_TILE(RAGGED4, r4, r4loop))
+	AVX2_ONLY(FOUR_TILE)
+	COLUMN_TILE(PANEL, NOTHING, w, wloop)
+	COLUMN_TILE(RAGGED1, NOTHING, r1, r1loop)
+	COLUMN_TILE(RAGGED2, NOTHING, r2, r2loop)
+	AVX512_ONLY(COLUMN_TILE(RAGGED3, NOTHING, r3, r3loop))
+	AVX512_ONLY(COLUMN_TILE(RAGGED4, NOTHING, r4, r4loop))
 
 next:
 	ADDQ $(PANEL_VECTORS*VBYTES), AT

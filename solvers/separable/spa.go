@@ -48,6 +48,13 @@ func Start[T kernels.Float](ctx context.Context, m pass.Machine[T], d *pass.Data
 	return x, len(columns), ctx.Err()
 }
 
+// Pick returns the columns that [SPA] chooses in a complete V under each scaling,
+// and fits no H. It serves the benchmarks, and is not part of the API.
+func Pick[T kernels.Float](m pass.Machine[T], d *pass.Data[T], rank int) [][]int {
+	t := newTable(context.Background(), m, d, negligible(pass.Size[T]() == 4))
+	return t.pickWeighted(rank, t.weights(ScaleBySums), t.weights(ScaleNone))
+}
+
 // weights returns the factor on each column, which is 0 for one to pass over.
 func (t *table[T]) weights(scaling Scaling) []float64 {
 	weights := make([]float64, len(t.sums))
