@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/solvers"
@@ -58,11 +57,11 @@ func run[T kernels.Float](ctx context.Context, r request, visit func(*Model) err
 
 // newMachine returns the kernels and workers that o asks for. Close its pool.
 func newMachine[T kernels.Float](o *Options) (pass.Machine[T], error) {
-	set, err := kernels.For[T](o.Backend)
+	m, err := pass.NewMachine[T](o.Backend, o.Threads)
 	if err != nil {
-		return pass.Machine[T]{}, fmt.Errorf("%w: %w", ErrOption, err)
+		return m, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	return pass.Machine[T]{Kernels: set, Pool: parallel.NewPool(o.Threads)}, nil
+	return m, nil
 }
 
 func blankJob[T kernels.Float](r request) *job[T] {

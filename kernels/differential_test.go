@@ -30,6 +30,11 @@ func smallShapes() (shapes []shape) {
 			shapes = append(shapes, shape{m, n + m%2*5, 4 + m})
 		}
 	}
+	for m := 1; m <= 6; m++ { // each height through the unrolled steps
+		for _, k := range []int{8, 9, 14, 19} {
+			shapes = append(shapes, shape{m, 42 + k, k})
+		}
+	}
 	return shapes
 }
 

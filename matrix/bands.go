@@ -16,5 +16,6 @@ type Bands interface {
 
 	// Band returns rows lo to hi-1 as a [Dense] or a [Sparse]. It may keep them
 	// in *room, which it replaces if that is too small. Calls never overlap.
+	// The same rows must always hold the same values: a fit checks them only once.
 	Band(lo, hi int, room *[]byte) (mat.Matrix, error)
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
@@ -87,11 +86,10 @@ func reaching(shares []float64, wanted float64) int {
 
 // singularValues returns enough singular values for the rule, as shares of ‖V‖.
 func (s *surveyor) singularValues(ctx context.Context, lowest, highest int) (values []float64, err error) {
-	set, err := kernels.For[float64](s.Fit.Backend)
+	m, err := pass.NewMachine[float64](s.Fit.Backend, s.Fit.Threads)
 	if err != nil {
 		return nil, err
 	}
-	m := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(s.Fit.Threads)}
 	defer m.Pool.Close()
 	data, err := s.load(m)
 	if err != nil {

@@ -17,7 +17,6 @@ import (
 
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/internal/kmeans"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 )
@@ -94,11 +93,11 @@ func Find(ctx context.Context, speeds mat.Matrix, opts Options) (*Result, error)
 	if err := opts.check(speeds); err != nil {
 		return nil, err
 	}
-	set, err := kernels.For[float64](kernels.Auto)
+	m, err := pass.NewMachine[float64](kernels.Auto, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
-	f := finder{ctx, opts, pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(opts.Threads)}}
+	f := finder{ctx, opts, m}
 	defer f.m.Pool.Close()
 	v, perUnit, err := normalize(speeds)
 	if err != nil {

@@ -19,7 +19,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 )
@@ -126,7 +125,7 @@ func Find(ctx context.Context, weights mat.Matrix, opts Options) (*Result, error
 	if err := opts.check(); err != nil {
 		return nil, err
 	}
-	m, err := newMachine[float64](opts.Threads)
+	m, err := pass.NewMachine[float64](kernels.Auto, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +147,7 @@ func Find(ctx context.Context, weights mat.Matrix, opts Options) (*Result, error
 // Modularity returns the [Result.Modularity] of any division of a network, in
 // which node i belongs to the community numbered communities[i].
 func Modularity(weights mat.Matrix, communities []int) (float64, error) {
-	m, err := newMachine[float64](0)
+	m, err := pass.NewMachine[float64](kernels.Auto, 0)
 	if err != nil {
 		return 0, err
 	}
@@ -183,9 +182,4 @@ func (o *Options) check() error {
 		}
 	}
 	return nil
-}
-
-func newMachine[T kernels.Float](threads int) (pass.Machine[T], error) {
-	set, err := kernels.For[T](kernels.Auto)
-	return pass.Machine[T]{Kernels: set, Pool: parallel.NewPool(threads)}, err
 }

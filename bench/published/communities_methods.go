@@ -10,7 +10,6 @@ import (
 	"github.com/nmf/nmf"
 	"github.com/nmf/nmf/apps/community"
 	"github.com/nmf/nmf/bench/internal/harness"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/internal/reference"
 	"github.com/nmf/nmf/kernels"
@@ -86,11 +85,10 @@ func plainMemberships(b *matrix.Sparse[float64], groups int, seed uint64) (mat.M
 
 // symmetricMemberships fits (B+B')/2 ≈ XX'.
 func symmetricMemberships(b *matrix.Sparse[float64], groups int, seed uint64) (mat.Matrix, error) {
-	set, err := kernels.For[float64](kernels.Auto)
+	m, err := pass.NewMachine[float64](kernels.Auto, 0)
 	if err != nil {
 		return nil, err
 	}
-	m := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(0)}
 	defer m.Pool.Close()
 	lines, _ := b.Lines()
 	a, _ := pass.SymmetricPart(m.Pool, lines)

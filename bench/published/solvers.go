@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/nmf/nmf/bench/internal/harness"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/internal/reference"
 	"github.com/nmf/nmf/kernels"
@@ -82,11 +81,10 @@ func compareSolvers(out io.Writer) error {
 // runSolvers works below package nmf, which does not report inner steps.
 func runSolvers(m, n, rank int) (runs solverRuns, err error) {
 	const starts = 10
-	set, err := kernels.For[float64](kernels.Auto)
+	machine, err := pass.NewMachine[float64](kernels.Auto, 0)
 	if err != nil {
 		return runs, err
 	}
-	machine := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(0)}
 	defer machine.Pool.Close()
 	rng := reference.Rand(1)
 	halfNormal := func(rows, cols int) kernels.Mat[float64] {

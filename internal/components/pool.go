@@ -107,11 +107,10 @@ type member struct {
 // differ. The best fit's are never dropped, lest a cluster be split to fill
 // their place.
 func (p *Pool) Medians(ctx context.Context) (w *mat.Dense, dropped int, err error) {
-	set, err := kernels.For[float64](p.opts.Backend)
+	m, err := pass.NewMachine[float64](p.opts.Backend, p.opts.Threads)
 	if err != nil {
 		return nil, 0, err
 	}
-	m := pass.Machine[float64]{Kernels: set, Pool: parallel.NewPool(p.opts.Threads)}
 	defer m.Pool.Close()
 	rows, rank := p.Best.W.Dims()
 	members, points := p.points(m)

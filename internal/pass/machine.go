@@ -42,6 +42,15 @@ type Machine[T kernels.Float] struct {
 	Share   *Share // nil unless several processes run the fit
 }
 
+// NewMachine returns the machine for a back end and a limit on threads. The caller closes its pool.
+func NewMachine[T kernels.Float](backend kernels.Backend, threads int) (Machine[T], error) {
+	set, err := kernels.For[T](backend)
+	if err != nil {
+		return Machine[T]{}, err
+	}
+	return Machine[T]{Kernels: set, Pool: parallel.NewPool(threads)}, nil
+}
+
 // As returns m for another precision.
 func (m Machine[T]) As[S kernels.Float]() Machine[S] {
 	set, err := kernels.For[S](m.Kernels.Backend())

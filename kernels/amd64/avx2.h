@@ -45,8 +45,9 @@
 #define HALF6 X6
 #define UPPER_HALF(v, half) VEXTRACTF128 $1, v, half
 
-// SET_TAIL makes the _TAIL macros touch only the first n lanes. It may use the
-// register tmp, and V15 holds the mask. Lanes that are left out load as zeros.
+// SET_TAIL makes the _TAIL macros touch only the first n lanes. V15 holds the mask,
+// and lanes that are left out load as zeros. Only AVX-512 uses the register tmp: the
+// unrolled panels rely on that.
 #define SET_TAIL(n, tmp)    FIRST_LANES(n, X15, Y15)
 #define LOAD_TAIL(mem, v)   VMASKMOVPS mem, Y15, v
 #define STORE_TAIL(v, mem)  VMASKMOVPS v, Y15, mem

@@ -53,6 +53,7 @@ finish:                                           \
 	ROW2(SETTLE_ROW, WIDTH); ROW3(FMA_ROW, WIDTH);                                             \
 	ROW3(SETTLE_ROW, WIDTH)
 
+#define SET_TAIL_OF_X MOVQ sweep_N(ARGS), LEFT; SET_LAST_TAIL
 #define UNROLLED_GROUP \
 	CALL  sweepWhole<>(SB); \
 	TESTQ LEFT, LEFT;       \
@@ -67,8 +68,7 @@ finish:                                           \
 	IMUL3Q $group__size, (sweep_Groups+8)(ARGS), GROUP
 	ADDQ   sweep_Groups(ARGS), GROUP
 	MOVQ   GROUP, GROUPS_END
-	MOVQ   sweep_N(ARGS), LEFT
-	SET_LAST_TAIL
+	AVX512_ONLY(SET_TAIL_OF_X)
 	MOVQ   sweep_Sweeps(ARGS), ROUNDS
 
 	// A short group leaves rows of the tile unused, where a stray subnormal would be slow.

@@ -10,7 +10,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
@@ -30,11 +29,11 @@ type job[T kernels.Float] struct {
 }
 
 func solve[T kernels.Float](ctx context.Context, a, b mat.Matrix, opts Options) (*mat.Dense, error) {
-	set, err := kernels.For[T](opts.Backend)
+	machine, err := pass.NewMachine[T](opts.Backend, opts.Threads)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrOption, err)
 	}
-	j := &job[T]{Kernels: set, Pool: parallel.NewPool(opts.Threads)}
+	j := &job[T]{Machine: machine}
 	defer j.Pool.Close()
 	m, r := a.Dims()
 	_, n := b.Dims()

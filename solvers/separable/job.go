@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/nmf/nmf/internal/memory"
-	"github.com/nmf/nmf/internal/parallel"
 	"github.com/nmf/nmf/internal/pass"
 	"github.com/nmf/nmf/kernels"
 	"github.com/nmf/nmf/matrix"
@@ -68,13 +67,12 @@ func newJob(ctx context.Context, v mat.Matrix, rank int, opts Options) (*job, er
 	if err := memory.Check(bytes, "rank %d of a %d x %d matrix", rank, m, n); err != nil {
 		return nil, errorf(ErrRange, "%w", err)
 	}
-	set, err := kernels.For[float64](opts.Backend)
+	machine, err := pass.NewMachine[float64](opts.Backend, opts.Threads)
 	if err != nil {
 		return nil, err
 	}
 	return &job{
-		Kernels: set, Pool: parallel.NewPool(opts.Threads),
-		ctx: ctx, opts: opts, rank: rank, random: rand.New(rand.NewPCG(opts.Seed, 0)),
+		Machine: machine, ctx: ctx, opts: opts, rank: rank, random: rand.New(rand.NewPCG(opts.Seed, 0)),
 		given: v, v: oracle, len: [2]int{m, n}, negligible: negligible(oracle.Float32),
 	}, nil
 }

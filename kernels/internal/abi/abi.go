@@ -78,7 +78,8 @@ type Product[T Float] struct {
 	Prefetch                           Prefetch
 }
 
-// PrefetchSteps is the number of steps of a tile from one prefetch to the next.
+// PrefetchSteps is the most steps of a tile from one prefetch to the next. The
+// loops of AVX2 are unrolled by as many.
 const PrefetchSteps = 8
 
 // Prefetch is a hint, which a back end may ignore: rows of memory for Mul and MulBT
