@@ -15,7 +15,7 @@ import (
 
 const (
 	// draftCost is the work of a product with V and a sweep from which a draft pays.
-	draftCost = 1e7
+	draftCost = 2e6
 
 	// A draft ends when the loss has fallen to draftLoss of the size of its
 	// terms, or changes by less than draftTol. Up to there, rounding in float32
