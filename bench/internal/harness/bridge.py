@@ -48,6 +48,7 @@ def _encode(array: Any) -> dict[str, str]:
 def serve(*functions: Callable[..., Any]) -> None:
     """Answer calls of the functions until standard input ends."""
     by_name = {function.__name__: function for function in functions}
+    print(json.dumps("ready"), flush=True)
     for line in sys.stdin:
         name, arguments = json.loads(line, object_hook=_decode)
         print(json.dumps(by_name[name](**arguments), default=_encode), flush=True)

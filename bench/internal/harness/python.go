@@ -44,7 +44,8 @@ type file struct {
 	Sparse     []int  `json:"sparse,omitempty"` // the shape of a sparse matrix
 }
 
-// StartPython runs the script, whose source is given.
+// StartPython runs the script, whose source is given. It waits for the imports,
+// which would take a core from the first timing.
 func (p Peers) StartPython(script []byte) (*Python, error) {
 	dir, err := os.MkdirTemp("", "nmf-bench")
 	if err != nil {
@@ -61,7 +62,11 @@ func (p Peers) StartPython(script []byte) (*Python, error) {
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	return &Python{cmd, calls, json.NewDecoder(answers), dir, map[mat.Matrix]file{}}, nil
+	python := &Python{cmd, calls, json.NewDecoder(answers), dir, map[mat.Matrix]file{}}
+	if err := python.answers.Decode(new(string)); err != nil {
+		return nil, errors.Join(fmt.Errorf("the peer did not start: %w", err), python.Close())
+	}
+	return python, nil
 }
 
 // Close ends the script and removes its files.
