@@ -12,6 +12,13 @@
 #define CLEAR(load, store, at, b, c)           ZERO(c)
 #define CLEAR_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(CLEAR, c0, c1, c2, c3)
 
+#define FIND_C MOVQ product_C(ARGS), C_PTR; ADDQ AT, C_PTR; BYTES(product_CStride, C_STRIDE)
+#define FIND_V_AND_FLOOR \
+	BYTES(product_VStride, V_STRIDE); \
+	MOVQ product_V(ARGS), V_PTR;      \
+	ADDQ AT, V_PTR;                   \
+	SCALAR(product_Floor(ARGS), V12)
+
 #define IF_MODE(mode, label) CMPQ product_Mode(ARGS), $mode; JEQ label
 #define ROW_DONE(i)          IF_HEIGHT((i+1), next); ADDQ C_STRIDE, C_PTR
 
@@ -50,9 +57,7 @@ start:                                                  \
 	MUL_STEPS(ROWS1, WIDTH, h1, finish);            \
 finish:                                                 \
 	MOVQ product_M(ARGS), HEIGHT;                   \
-	MOVQ product_C(ARGS), C_PTR;                    \
-	ADDQ AT, C_PTR;                                 \
-	BYTES(product_CStride, C_STRIDE);               \
+	FIND_C;                                         \
 	IF_MODE(const_modeStore, put);                  \
 	IF_MODE(const_modeDivide, divide);              \
 	LOAD_MODE(product_Mode, V_PTR);                 \
@@ -60,10 +65,7 @@ finish:                                                 \
 put:                                                    \
 	ROWS6(PUT_ROW, WIDTH);                          \
 divide:                                                 \
-	BYTES(product_VStride, V_STRIDE);               \
-	MOVQ product_V(ARGS), V_PTR;                    \
-	ADDQ AT, V_PTR;                                 \
-	SCALAR(product_Floor(ARGS), V12);               \
+	FIND_V_AND_FLOOR;                               \
 	ROWS6(QUOTIENT_ROW, WIDTH)
 
 #define FIRST_PANEL XORL AT, AT

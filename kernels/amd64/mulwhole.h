@@ -71,9 +71,7 @@ counted:                                  \
 	PREFETCH_IF_ANY;                  \
 	SUBQ  $8, COUNT;                  \
 	JGE   eight;                      \
-	MOVQ  product_C(ARGS), C_PTR;     \
-	ADDQ  AT, C_PTR;                  \
-	BYTES(product_CStride, C_STRIDE); \
+	FIND_C;                           \
 	IF_MODE(const_modeDivide, divide); \
 	IF_MODE(const_modeStore, put);    \
 	IF_MODE(const_modeAdd, add);      \
@@ -86,18 +84,10 @@ put:                                      \
 	ROWS(PUT_WHOLE, WIDTH);           \
 	JMP   next;                       \
 divide:                                   \
-	BYTES(product_VStride, V_STRIDE); \
-	MOVQ  product_V(ARGS), V_PTR;     \
-	ADDQ  AT, V_PTR;                  \
-	SCALAR(product_Floor(ARGS), V12); \
+	FIND_V_AND_FLOOR;                 \
 	ROWS(QUOTIENT_WHOLE, WIDTH);      \
 next:                                     \
-	ADDQ  $(vectors*VBYTES), AT;      \
-	SUBQ  $(vectors*LANES), LEFT;     \
-more:                                     \
-	CMPQ  LEFT, $(vectors*LANES);     \
-	JGE   panel;                      \
-	RET
+	NEXT_WHOLE_PANEL(vectors, more, panel)
 
 TEXT mulWhole1<>(SB), NOSPLIT, $16-0
 	MUL_WHOLE(ROWS1, WHOLE3, 3, PREFETCH_IF_ANY)

@@ -84,12 +84,7 @@ one:                                                   \
 	ROWS(ACROSS, 0);                               \
 settle:                                                \
 	SETTLE_ALL;                                    \
-	ADDQ  $(3*VBYTES), AT;                         \
-	SUBQ  $(3*LANES), LEFT;                        \
-more:                                                  \
-	CMPQ  LEFT, $(3*LANES);                        \
-	JGE   panel;                                   \
-	RET
+	NEXT_WHOLE_PANEL(3, more, panel)
 
 TEXT sweepWhole1<>(SB), NOSPLIT, $64-0
 	SWEEP_WHOLE(ROWS1, SETTLE1)

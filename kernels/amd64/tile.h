@@ -68,6 +68,16 @@
 	JMP  ragged2
 #define CMPQ_LEFT(n) CMPQ LEFT, $(n)
 
+// NEXT_WHOLE_PANEL steps past a panel, and takes another if enough columns are LEFT.
+// If not, it returns. The loop is entered at more.
+#define NEXT_WHOLE_PANEL(vectors, more, panel) \
+	ADDQ $(vectors*VBYTES), AT;  \
+	SUBQ $(vectors*LANES), LEFT; \
+more:                                \
+	CMPQ LEFT, $(vectors*LANES); \
+	JGE  panel;                  \
+	RET
+
 // IF_HEIGHT jumps if the tile has n rows.
 #define IF_HEIGHT(n, label)       CMPQ HEIGHT, $n; JEQ label
 #define GO_IF_HEIGHT(n, function) CMPQ HEIGHT, $n; JNE 2(PC); JMP function

@@ -113,7 +113,7 @@ func (t *table[T]) pickWeighted(rank int, weights ...[]float64) (columns [][]int
 		for run, walk := range t.walks {
 			top := walk.Summarize(scores.Row(run)).Max
 			if column := slices.Index(scores.Row(run), top); len(walk.columns) == k && top > 0 && walk.add(column) {
-				columns[run], scores.Row(run)[column], grew = append(columns[run], column), 0, true
+				scores.Row(run)[column], grew = 0, true
 				directions.RowRange(run, run+1).CopyFrom(as[T](walk.q.RowRange(k, k+1)))
 			}
 		}
@@ -122,6 +122,9 @@ func (t *table[T]) pickWeighted(rank int, weights ...[]float64) (columns [][]int
 		}
 		products.Refresh(pass.W)
 		products.View(pass.H, lower)
+	}
+	for run, walk := range t.walks {
+		columns[run] = slices.Clone(walk.columns)
 	}
 	return columns
 }
