@@ -22,6 +22,7 @@ func smallShapes() (shapes []shape) {
 	for n := 0; n <= 100; n += step {
 		shapes = append(shapes, shape{1 + n%7, n, 1 + n%5}, shape{1 + n%6, 1 + n%9, n / 2}, shape{n / 4, 1 + n%19, 1 + n%11})
 	}
+	shapes = append(shapes, shape{2, 230, 3}) // two batches of logarithms, and a rest
 	if testing.Short() {
 		return shapes
 	}

@@ -14,7 +14,7 @@ func logDot[T kernels.Float](t *trial[T]) {
 		if !(at(v, i, j) > 0) {
 			return approx{}
 		}
-		return t.times(exact(at(v, i, j)), t.log(exact(at(q, i, j))))
+		return t.batched(t.times(exact(at(v, i, j)), t.log(exact(at(q, i, j)))))
 	}))
 }
 
@@ -45,9 +45,21 @@ func betaTerms[T kernels.Float](t *trial[T]) {
 	t.expect("den", den, func(i, j int) approx { return weighted(i, j, 1) })
 	var loss approx
 	if measure && !t.misuse {
-		loss = double.sum(t.M*t.N, func(e int) approx { return t.dividedLate(weighted(e/t.N, e%t.N, 2), beta) })
+		loss = double.sum(t.M*t.N, func(e int) approx { return t.dividedLate(t.batched(weighted(e/t.N, e%t.N, 2)), beta) })
 	}
 	t.compare("loss", t.kernels().BetaTerms(num, den, v, weight, beta, floor, measure), loss)
+}
+
+// batched widens a term for a back end that adds up to eight of them in the element type.
+func (r arithmetic) batched(term approx) approx {
+	switch size := math.Abs(term.value); {
+	case !finite(size):
+		return term
+	case size+term.slack >= r.largest/8:
+		return anything
+	default:
+		return approx{term.value, term.slack + 1.5*r.epsilon*size}
+	}
 }
 
 // dividedLate widens a weighted loss for a back end that divides by β(β-1) only
@@ -57,7 +69,7 @@ func (r arithmetic) dividedLate(loss approx, beta float64) approx {
 	if divisor == 0 || loss == anything || !finite(loss.value) || loss == (approx{}) {
 		return loss
 	}
-	if r.rounded(loss.value*divisor, loss.slack*divisor) == anything {
+	if r.batched(r.rounded(loss.value*divisor, loss.slack*divisor)) == anything {
 		return anything
 	}
 	return approx{loss.value, loss.slack + r.tiniest/divisor}

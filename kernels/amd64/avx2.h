@@ -8,7 +8,7 @@
 #define AVX512_ONLY(code)
 #define AVX2_ONLY(code) code
 
-// HELD is a constant that AVX-512 has a register to spare for: see math.h.
+// HELD is a vector in memory that AVX-512 has a register to spare for: see math.h.
 #define HELD(mem, v) mem
 
 // The largest tiles: see tile.h and mulbt.h.
@@ -41,8 +41,8 @@
 #define V22 Y11
 #define V28 Y15
 
-#define HALF5 X5
-#define HALF6 X6
+#define HALF0 X0
+#define HALF1 X1
 #define UPPER_HALF(v, half) VEXTRACTF128 $1, v, half
 
 // SET_TAIL makes the _TAIL macros touch only the first n lanes. V15 holds the mask,
@@ -58,10 +58,9 @@
 #define UNPARK_TAIL              VMOVUPS (SP), Y15
 #define LOAD_PARKED_TAIL(mem, v) VMOVUPS (SP), v; VMASKMOVPS mem, v, v
 
-// COMPARE writes to one of two masks. KEEP zeroes v where the mask is false, and
+// COMPARE writes to MASK0. KEEP zeroes v where the mask is false, and
 // REPLACE copies src to v where it is true.
 #define MASK0 Y13
-#define MASK1 Y14
 #define KEEP(mask, v)         AND mask, v, v
 #define REPLACE(mask, src, v) VBLENDVPS mask, src, v, v
 
@@ -81,18 +80,13 @@
 #define ROUND VROUNDPS
 #endif
 
-// TIMES_2_TO multiplies v by 2^n for a whole n, in two steps so that each factor
-// is a normal number. It overwrites n and t.
-#define TIMES_2_TO(n, v, t) \
-	MIN   constants_maxScale(TABLE), n, n; \
-	MAX   constants_minScale(TABLE), n, n; \
-	MUL   constants_half(TABLE), n, t;     \
-	ROUND $0, t, t;                 \
-	SUB   t, n, n;                  \
-	TIMES_NORMAL_2_TO(t, v);        \
-	TIMES_NORMAL_2_TO(n, v)
-
-#define TIMES_NORMAL_2_TO(n, v) \
-	ADD        constants_biased(TABLE), n, n; \
-	SHIFT_LEFT $MANTISSA, n, n;        \
-	MUL        n, v, v
+// TIMES_2_TO sets y = x·2^n for a whole n, which it overwrites. It takes two steps, so
+// that each factor is a normal number.
+#define TIMES_2_TO(n, x, y) \
+	ADD         constants_twiceBiased(TABLE), n, n; \
+	SHIFT_RIGHT $1, n, y;                           \
+	SUB_BITS    y, n, n;                            \
+	SHIFT_LEFT  $MANTISSA, y, y;                    \
+	SHIFT_LEFT  $MANTISSA, n, n;                    \
+	MUL         x, y, y;                            \
+	MUL         n, y, y

@@ -42,9 +42,9 @@ TEXT ·sweepOneAVX2F32(SB), NOSPLIT, $0-8
 
 TEXT ·betaTermsAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
-#include "beta.h"
+	JMP  betaTerms<>(SB)
 
-TEXT ·logDotAVX2F32(SB), NOSPLIT, $0-8
+TEXT ·logDotAVX2F32(SB), NOSPLIT, $32-8
 	MOVQ args+0(FP), ARGS
 	LOG_DOT
 
@@ -80,10 +80,9 @@ TEXT ·sqrtAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 	ELEMENTWISE(SQUARE_ROOT)
 
-TEXT ·powAVX2F32(SB), NOSPLIT, $0-8
+TEXT ·powAVX2F32(SB), NOSPLIT, $8-8
 	MOVQ args+0(FP), ARGS
-	LOAD_CONSTANTS
-	ELEMENTWISE(POW)
+	POW
 
 TEXT ·dotAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
@@ -97,5 +96,6 @@ TEXT ·summarizeAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 	REDUCE(SUMMARIZE)
 
+#include "beta.h"
 #include "mulwhole.h"
 #include "sweepwhole.h"

@@ -45,8 +45,8 @@
 #define V30 Z30
 #define V31 Z31
 
-#define HALF5 Y5
-#define HALF6 Y6
+#define HALF0 Y0
+#define HALF1 Y1
 #define UPPER_HALF(v, half) VEXTRACTF64X4 $1, v, half
 
 // K1 holds the tail mask.
@@ -60,7 +60,6 @@
 #define LOAD_PARKED_TAIL(mem, v) LOAD_TAIL(mem, v)
 
 #define MASK0 K2
-#define MASK1 K3
 #define KEEP(mask, v)         MOVU.Z v, mask, v
 #define REPLACE(mask, src, v) MOVU src, mask, v
 
@@ -72,7 +71,7 @@
 
 #ifdef DOUBLE
 #define ROUND VRNDSCALEPD
-#define TIMES_2_TO(n, v, t) VSCALEFPD n, v, v
+#define TIMES_2_TO(n, x, y) VSCALEFPD n, x, y
 
 #define JOIN_PAIRS(a, b) \
 	VSHUFF64X2    $0x44, b, a, V15;     \
@@ -83,5 +82,5 @@
 	ADD           Y14, Y15, Y15
 #else
 #define ROUND VRNDSCALEPS
-#define TIMES_2_TO(n, v, t) VSCALEFPS n, v, v
+#define TIMES_2_TO(n, x, y) VSCALEFPS n, x, y
 #endif

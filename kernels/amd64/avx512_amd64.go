@@ -19,6 +19,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.BetaTerms, double.BetaTerms = betaTermsAVX512F32, betaTermsAVX512F64
 	single.LogDot, double.LogDot = logDotAVX512F32, logDotAVX512F64
 	single.MulRatio, double.MulRatio = mulRatioAVX512F32, mulRatioAVX512F64
+	single.MulAtLeast, double.MulAtLeast = mulAtLeastAVX512F32, mulAtLeastAVX512F64
 	single.Extrapolate, double.Extrapolate = extrapolateAVX512F32, extrapolateAVX512F64
 	single.MomentumStep, double.MomentumStep = momentumStepAVX512F32, momentumStepAVX512F64
 	single.Axpy, double.Axpy = axpyAVX512F32, axpyAVX512F64
@@ -43,6 +44,7 @@ func sweepOneAVX512F32(args *abi.SweepOne[float32])
 func betaTermsAVX512F32(args *abi.Terms[float32])
 func logDotAVX512F32(args *abi.Terms[float32])
 func mulRatioAVX512F32(args *abi.Vectors[float32])
+func mulAtLeastAVX512F32(args *abi.Vectors[float32])
 func extrapolateAVX512F32(args *abi.Vectors[float32])
 func momentumStepAVX512F32(args *abi.Vectors[float32])
 func axpyAVX512F32(args *abi.Vectors[float32])
@@ -66,6 +68,7 @@ func sweepOneAVX512F64(args *abi.SweepOne[float64])
 func betaTermsAVX512F64(args *abi.Terms[float64])
 func logDotAVX512F64(args *abi.Terms[float64])
 func mulRatioAVX512F64(args *abi.Vectors[float64])
+func mulAtLeastAVX512F64(args *abi.Vectors[float64])
 func extrapolateAVX512F64(args *abi.Vectors[float64])
 func momentumStepAVX512F64(args *abi.Vectors[float64])
 func axpyAVX512F64(args *abi.Vectors[float64])

@@ -10,12 +10,13 @@
 #define COUNT CX // a loop counter, or scratch
 
 // Predicates of COMPARE. "COMPARE $LESS, b, a, mask" tests a < b.
-#define IS_NAN       0x03
-#define NOT_EQUAL    0x04
-#define NOT_NAN      0x07
-#define EQUAL_OR_NAN 0x08
-#define LESS         0x11
-#define GREATER      0x1E
+#define EQUAL     0x00
+#define NOT_EQUAL 0x04
+#define NOT_NAN   0x07
+#define LESS      0x11
+#define GREATER   0x1E
+
+#define NOTHING
 
 #define ZERO(v)       VXORPS v, v, v
 #define LOAD(mem, v)  MOVU mem, v
@@ -106,7 +107,8 @@ GLOBL modes<>(SB), RODATA|NOPTR, $(6*SIZE)
 #include "prefetch.h"
 #include "tile.h"
 #include "sparse.h"
-#include "math.h"
 #include "vector.h"
+#include "batch.h"
+#include "math.h"
 #include "reduce.h"
 #include "terms.h"

@@ -48,9 +48,8 @@
 #define WIDEN(mem, v)  VCVTPS2PD mem, v
 #define WIDEN1(mem, x) VMOVSS mem, x; VCVTPS2PD x, x
 
-#define ADD_WIDE(sum) \
-	UPPER_HALF(V5, HALF6); \
-	VCVTPS2PD HALF5, V5;   \
-	VCVTPS2PD HALF6, V6;   \
-	VADDPD    V6, V5, V5;  \
-	VADDPD    V5, sum, sum
+#define WIDEN_V0 \
+	UPPER_HALF(V0, HALF1); \
+	VCVTPS2PD HALF0, V0;   \
+	VCVTPS2PD HALF1, V1;   \
+	VADDPD    V1, V0, V0

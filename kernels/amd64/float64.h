@@ -55,5 +55,5 @@
 #define WIDEN(mem, v)  VMOVUPD mem, v
 #define WIDEN1(mem, x) VMOVSD mem, x
 
-// ADD_WIDE adds the lanes of V5 to float64 lanes of sum. It may use V5 and V6.
-#define ADD_WIDE(sum) VADDPD V5, sum, sum
+// WIDEN_V0 turns V0 into float64 lanes with the same sum. It may use V1.
+#define WIDEN_V0

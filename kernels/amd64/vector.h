@@ -1,7 +1,7 @@
 // The element-wise kernels. ELEMENTWISE runs a body, given load and store, on
 // each vector of the slices; abi.Table has the formulas.
 //
-//	V10  Factor    V11  Eps    V12  Floor    V9  zero, except in Pow
+//	V10  Factor    V11  Eps    V12  Floor    V9  zero
 
 #define X_AT      (DI)(AT*1)
 #define Y_AT      (SI)(AT*1)
@@ -74,4 +74,3 @@
 #define SCALE(load, store)       load(X_AT, V0); MUL V10, V0, V0; store(V0, X_AT)
 #define DIVIDE(load, store)      load(X_AT, V0); load(Y_AT, V1); MAX V0, V12, V0; DIV V0, V1, V0; store(V0, X_AT)
 #define SQUARE_ROOT(load, store) load(X_AT, V0); SQRT V0, V0; store(V0, X_AT)
-#define POW(load, store)         load(X_AT, V0); POWER(V0, V10, V1); store(V1, X_AT)

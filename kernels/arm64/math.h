@@ -26,19 +26,18 @@
 // so each coefficient is loaded where the next sum will be: in V10 and y by turns.
 #define COEFFICIENT(series, k, v) CONSTANT(series+const_vectorBytes*(k), v); CONSTANT(series+const_vectorBytes*(k), TWIN(v))
 #define TERM(series, k, x, from, to) COEFFICIENT(series, k, to); BOTH(FMLA, x, from, to)
+#define LAST_TWO(series, k, x, y) COEFFICIENT(series, k+1, 10); TERM(series, k, x, 10, y)
 #define TERMS2(series, k, x, y) TERM(series, k+1, x, y, 10); TERM(series, k, x, 10, y)
 #define TERMS4(series, k, x, y) TERMS2(series, k+2, x, y); TERMS2(series, k, x, y)
 
 #define LOG_SERIES(x, y) \
-	FLOAT64_ONLY(COEFFICIENT(constants_log, 9, 10); TERM(constants_log, 8, x, 10, y)); \
-	FLOAT64_ONLY(TERMS4(constants_log, 4, x, y));                                      \
-	FLOAT32_ONLY(COEFFICIENT(constants_log, 4, y));                                    \
-	TERMS4(constants_log, 0, x, y)
+	FLOAT64_ONLY(LAST_TWO(constants_log, 6, x, y); TERMS4(constants_log, 2, x, y)); \
+	FLOAT32_ONLY(LAST_TWO(constants_log, 2, x, y));                                 \
+	TERMS2(constants_log, 0, x, y)
 #define EXP_SERIES(x, y) \
-	FLOAT64_ONLY(COEFFICIENT(constants_exp, 13, 10); TERM(constants_exp, 12, x, 10, y)); \
-	FLOAT64_ONLY(TERMS4(constants_exp, 8, x, y));                                        \
-	FLOAT32_ONLY(COEFFICIENT(constants_exp, 8, y));                                      \
-	TERMS4(constants_exp, 4, x, y);                                                      \
+	FLOAT64_ONLY(LAST_TWO(constants_exp, 10, x, y); TERMS4(constants_exp, 6, x, y)); \
+	FLOAT32_ONLY(COEFFICIENT(constants_exp, 6, y));                                  \
+	TERMS2(constants_exp, 4, x, y);                                                  \
 	TERMS4(constants_exp, 0, x, y)
 
 // LOG_NEAR_ONE sets y = ln V7 = 2·atanh(s), where s = (V7-1)/(V7+1). It keeps V8.
