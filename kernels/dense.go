@@ -139,25 +139,11 @@ func (s *Set[T]) mulBT(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 	c.check("MulBT: c", a.Rows, b.Rows)
 	a.check("MulBT: a", c.Rows, b.Cols)
 	b.check("MulBT: b", c.Cols, a.Cols)
-	s.dotBlocks(c, a, b, mode, false, next)
+	s.dotBlocks(c, a, b, mode, next)
 }
 
-// Gram computes Q ∘= X·X'. It reads only the lower triangle of Q, and leaves Q
-// exactly symmetric.
-func (s *Set[T]) Gram(q, x Mat[T], mode Mode) {
-	q.check("Gram: q", x.Rows, x.Rows)
-	x.check("Gram: x", q.Rows, x.Cols)
-	s.dotBlocks(&q, &x, &x, mode, true, nil)
-	for i := range q.Rows {
-		for j, below := range q.Row(i)[:i] {
-			q.Data[j*q.Stride+i] = below
-		}
-	}
-}
-
-// dotBlocks computes C ∘= A·B', or if lower is set, at least its lower triangle.
-// It prefetches as mulBlocks does.
-func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, lower bool, next *Mat[T]) {
+// dotBlocks computes C ∘= A·B'. It prefetches as mulBlocks does.
+func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 	if trivial(c, a.Cols, mode) {
 		return
 	}
@@ -182,13 +168,8 @@ func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, lower bool, next *Mat[T])
 			}
 			for i := 0; i < c.Rows; i += p.M {
 				p.M, p.N = evenPart(c.Rows-i, s.table.MulBTRows), width
-				if lower {
-					p.N = min(width, i+p.M-j)
-				}
-				if p.N > 0 {
-					p.C, p.A = c.from(i, j), a.from(i, k)
-					run(s.table.MulBT, &p)
-				}
+				p.C, p.A = c.from(i, j), a.from(i, k)
+				run(s.table.MulBT, &p)
 			}
 		}
 	}

@@ -23,6 +23,7 @@ func metered[T Float](s Set[T], report func(work int)) *Set[T] {
 	t.Mul = func(p *abi.Product[T]) { report(p.M * vectors(p.N) * (p.K + 1)) }
 	t.MulBT = func(p *abi.Product[T]) { report(p.M * p.N * (vectors(p.K) + 1)) }
 	t.DotColumns, t.SweepOne = t.Mul, func(p *abi.SweepOne[T]) { report((p.End - p.First) * vectors(len(p.X))) }
+	t.Triangle = func(p *abi.Triangle[T]) { report(abi.TriangleSums * vectors(p.Cols)) }
 	t.Transpose = func(p *abi.Transpose[T]) { report(p.Rows * p.Cols) }
 	t.SparseMul = func(p *abi.Sparse[T]) { report((len(p.Ptr) + len(p.Index)) * vectors(p.Width)) }
 	t.SparseMulAT, t.SampledMul = t.SparseMul, t.SparseMul

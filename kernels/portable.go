@@ -9,6 +9,7 @@ func portable[T Float]() abi.Table[T] {
 
 		Mul: mulGo[T], MulRows: 4,
 		MulBT: mulBTGo[T], MulBTRows: 4,
+		Triangle:   triangleGo[T],
 		DotColumns: dotColumnsGo[T],
 		Transpose:  transposeGo[T], TransposeMin: 1,
 		SparseMul: sparseMulGo[T], SparseMulAT: sparseMulATGo[T], SparseMulCols: 32,

@@ -68,6 +68,18 @@ func mulBTGo[T Float](p *abi.Product[T]) {
 	}
 }
 
+func triangleGo[T Float](t *abi.Triangle[T]) {
+	row := func(i int) []T { return t.X[min(i, t.Rows-1)*t.Stride:][:t.Cols] }
+	for i := range t.Rows {
+		sums := t.Sums[i*(i+1)/2:]
+		for j := 0; j <= i; j += 4 {
+			var four [4]T
+			four[0], four[1], four[2], four[3] = dot4(row(i), row(j), row(j+1), row(j+2), row(j+3))
+			copy(sums[j:i+1], four[:])
+		}
+	}
+}
+
 func transposeGo[T Float](t *abi.Transpose[T]) {
 	if t.Rows < t.Cols { // keep the inner loop long
 		for i := range t.Rows {

@@ -10,6 +10,7 @@ func InstallAVX2(single *abi.Table[float32], double *abi.Table[float64]) {
 	setTiles(double, 4, 2, 3)
 	single.Mul, double.Mul = mulAVX2F32, mulAVX2F64
 	single.MulBT, double.MulBT = mulBTAVX2F32, mulBTAVX2F64
+	single.Triangle, double.Triangle = triangleAVX2F32, triangleAVX2F64
 	single.DotColumns, double.DotColumns = dotColumnsAVX2F32, dotColumnsAVX2F64
 	single.Transpose, double.Transpose = transposeAVX2F32, transposeAVX2F64
 	single.SparseMul, double.SparseMul = sparseMulAVX2F32, sparseMulAVX2F64
@@ -36,6 +37,7 @@ func InstallAVX2(single *abi.Table[float32], double *abi.Table[float64]) {
 
 func mulAVX2F32(args *abi.Product[float32])
 func mulBTAVX2F32(args *abi.Product[float32])
+func triangleAVX2F32(args *abi.Triangle[float32])
 func dotColumnsAVX2F32(args *abi.Product[float32])
 func transposeAVX2F32(args *abi.Transpose[float32])
 func sparseMulAVX2F32(args *abi.Sparse[float32])
@@ -61,6 +63,7 @@ func convertAVX2F32(args *abi.Conversion[float32])
 
 func mulAVX2F64(args *abi.Product[float64])
 func mulBTAVX2F64(args *abi.Product[float64])
+func triangleAVX2F64(args *abi.Triangle[float64])
 func dotColumnsAVX2F64(args *abi.Product[float64])
 func transposeAVX2F64(args *abi.Transpose[float64])
 func sparseMulAVX2F64(args *abi.Sparse[float64])

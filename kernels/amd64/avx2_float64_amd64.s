@@ -12,6 +12,10 @@ TEXT ·mulBTAVX2F64(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "mulbt.h"
 
+TEXT ·triangleAVX2F64(SB), NOSPLIT, $160-8
+	MOVQ args+0(FP), ARGS
+#include "triangle.h"
+
 TEXT ·dotColumnsAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "columns.h"

@@ -10,6 +10,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 	setTiles(double, 8, 4, 6)
 	single.Mul, double.Mul = mulAVX512F32, mulAVX512F64
 	single.MulBT, double.MulBT = mulBTAVX512F32, mulBTAVX512F64
+	single.Triangle, double.Triangle = triangleAVX512F32, triangleAVX512F64
 	single.DotColumns, double.DotColumns = dotColumnsAVX512F32, dotColumnsAVX512F64
 	single.SparseMul, double.SparseMul = sparseMulAVX512F32, sparseMulAVX512F64
 	single.SparseMulAT, double.SparseMulAT = sparseMulATAVX512F32, sparseMulATAVX512F64
@@ -35,6 +36,7 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 
 func mulAVX512F32(args *abi.Product[float32])
 func mulBTAVX512F32(args *abi.Product[float32])
+func triangleAVX512F32(args *abi.Triangle[float32])
 func dotColumnsAVX512F32(args *abi.Product[float32])
 func sparseMulAVX512F32(args *abi.Sparse[float32])
 func sparseMulATAVX512F32(args *abi.Sparse[float32])
@@ -59,6 +61,7 @@ func convertAVX512F32(args *abi.Conversion[float32])
 
 func mulAVX512F64(args *abi.Product[float64])
 func mulBTAVX512F64(args *abi.Product[float64])
+func triangleAVX512F64(args *abi.Triangle[float64])
 func dotColumnsAVX512F64(args *abi.Product[float64])
 func sparseMulAVX512F64(args *abi.Sparse[float64])
 func sparseMulATAVX512F64(args *abi.Sparse[float64])

@@ -12,6 +12,10 @@ TEXT ·mulBTAVX512F32(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "mulbt.h"
 
+TEXT ·triangleAVX512F32(SB), NOSPLIT, $320-8
+	MOVQ args+0(FP), ARGS
+#include "triangle.h"
+
 TEXT ·dotColumnsAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "columns.h"

@@ -19,6 +19,7 @@ func setTiles[T abi.Float](t *abi.Table[T], lanes, panelVectors, dotRows int) {
 type (
 	product    abi.Product[float64]
 	prefetch   abi.Prefetch
+	triangle   abi.Triangle[float64]
 	transpose  abi.Transpose[float64]
 	sparse     abi.Sparse[float64]
 	group      abi.Group

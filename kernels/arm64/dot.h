@@ -24,21 +24,24 @@
 
 #define DOT_STEP(ROWS, WIDTH, TAKE_A, TAKE_B) WIDTH(TAKE_B, 0, 0, 0, 0, 0); ROWS(TAKE_A, WIDTH)
 
-// DOTS adds the products of DEPTH bytes to the tile, and moves each row past them.
-#define DOTS(ROWS, WIDTH, loop, eight, four, done) \
-	LSR  $4, DEPTH, COUNT;                                 \
-	CBZ  COUNT, eight;                                     \
-loop:                                                          \
-	DOT_STEP(ROWS, WIDTH, TAKE_A16, TAKE_B16);             \
-	SUBS $1, COUNT;                                        \
-	BNE  loop;                                             \
-eight:                                                         \
-	UNLESS_BIT(3, DEPTH, four);                            \
-	DOT_STEP(ROWS, WIDTH, TAKE_A8, TAKE_B8);               \
-four:                                                          \
-	FLOAT32_ONLY(UNLESS_BIT(2, DEPTH, done));              \
-	FLOAT32_ONLY(DOT_STEP(ROWS, WIDTH, TAKE_A4, TAKE_B4)); \
+// EACH_STEP runs STEP over DEPTH bytes, which moves each row past them.
+#define EACH_STEP(STEP, ROWS, WIDTH, loop, eight, four, done) \
+	LSR  $4, DEPTH, COUNT;                             \
+	CBZ  COUNT, eight;                                 \
+loop:                                                      \
+	STEP(ROWS, WIDTH, TAKE_A16, TAKE_B16);             \
+	SUBS $1, COUNT;                                    \
+	BNE  loop;                                         \
+eight:                                                     \
+	UNLESS_BIT(3, DEPTH, four);                        \
+	STEP(ROWS, WIDTH, TAKE_A8, TAKE_B8);               \
+four:                                                      \
+	FLOAT32_ONLY(UNLESS_BIT(2, DEPTH, done));          \
+	FLOAT32_ONLY(STEP(ROWS, WIDTH, TAKE_A4, TAKE_B4)); \
 done:
+
+// DOTS adds their products to the tile.
+#define DOTS(ROWS, WIDTH, loop, eight, four, done) EACH_STEP(DOT_STEP, ROWS, WIDTH, loop, eight, four, done)
 
 // TOTAL_ONE and TOTAL_FOUR add up the lanes of each sum, and run EACH as a width
 // does on the results, which then lie side by side.

@@ -11,6 +11,10 @@ TEXT ·mulBTF64(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 #include "mulbt.h"
 
+TEXT ·triangleF64(SB), NOSPLIT, $0-8
+	MOVD args+0(FP), ARGS
+#include "triangle.h"
+
 TEXT ·dotColumnsF64(SB), NOSPLIT, $0-8
 	MOVD args+0(FP), ARGS
 #include "columns.h"

@@ -17,6 +17,7 @@ func setTiles[T abi.Float](t *abi.Table[T], lanes int) {
 //lint:file-ignore U1000 used from assembly
 type (
 	product    abi.Product[float64]
+	triangle   abi.Triangle[float64]
 	transpose  abi.Transpose[float64]
 	sparse     abi.Sparse[float64]
 	group      abi.Group

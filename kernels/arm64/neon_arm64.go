@@ -10,6 +10,7 @@ func Install(single *abi.Table[float32], double *abi.Table[float64]) {
 	setTiles(double, 2)
 	single.Mul, double.Mul = mulF32, mulF64
 	single.MulBT, double.MulBT = mulBTF32, mulBTF64
+	single.Triangle, double.Triangle = triangleF32, triangleF64
 	single.DotColumns, double.DotColumns = dotColumnsF32, dotColumnsF64
 	single.Transpose, double.Transpose = transposeF32, transposeF64
 	single.SparseMul, double.SparseMul = sparseMulF32, sparseMulF64
@@ -36,6 +37,7 @@ func Install(single *abi.Table[float32], double *abi.Table[float64]) {
 
 func mulF32(args *abi.Product[float32])
 func mulBTF32(args *abi.Product[float32])
+func triangleF32(args *abi.Triangle[float32])
 func dotColumnsF32(args *abi.Product[float32])
 func transposeF32(args *abi.Transpose[float32])
 func sparseMulF32(args *abi.Sparse[float32])
@@ -61,6 +63,7 @@ func convertF32(args *abi.Conversion[float32])
 
 func mulF64(args *abi.Product[float64])
 func mulBTF64(args *abi.Product[float64])
+func triangleF64(args *abi.Triangle[float64])
 func dotColumnsF64(args *abi.Product[float64])
 func transposeF64(args *abi.Transpose[float64])
 func sparseMulF64(args *abi.Sparse[float64])

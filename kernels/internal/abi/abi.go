@@ -23,6 +23,8 @@ type Table[T Float] struct {
 	MulBT     func(*Product[T]) // C ∘= A·B', with A[i,k] at i*AStride + k
 	MulBTRows int               // the largest M that MulBT takes
 
+	Triangle func(*Triangle[T])
+
 	DotColumns func(*Product[T]) // C[j] ∘= Σ A[k,j]·B[k,j], with A[k,j] at k*AStride + j
 
 	Transpose    func(*Transpose[T])
@@ -89,6 +91,16 @@ type Prefetch struct {
 	Next, RowEnd, End uintptr
 	RowBytes, Stride  int // in bytes
 	Lines             int
+}
+
+// TriangleRows is the most rows of a [Triangle], and TriangleSums the length of its Sums.
+const TriangleRows, TriangleSums = 5, 16
+
+// Triangle asks for Sums[i(i+1)/2+j] = X[i,:]·X[j,:] for j <= i, where X is Rows x Cols.
+// The rest of Sums may be overwritten.
+type Triangle[T Float] struct {
+	Sums, X            []T
+	Stride, Rows, Cols int
 }
 
 // Transpose asks for Dst[j,i] = Src[i,j], where Src is Rows x Cols.
