@@ -14,8 +14,8 @@ func portable[T Float]() abi.Table[T] {
 		Transpose:  transposeGo[T], TransposeMin: 1,
 		SparseMul: sparseMulGo[T], SparseMulAT: sparseMulATGo[T], SparseMulCols: 32,
 		SampledMul: sampledMulGo[T],
-		Sweep:      sweepGo[T],
-		SweepOne:   sweepOneGo[T],
+		Sweep:      sweepGo[T], SweepCols: panelBytes / sizeOf[T](),
+		SweepOne: sweepOneGo[T],
 
 		MulRatio:        mulRatioGo[T],
 		MulAtLeast:      mulAtLeastGo[T],

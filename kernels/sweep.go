@@ -44,15 +44,17 @@ func (p *SweepPlan[T]) Prepare(q Mat[T], l1 []T, frozen []bool) {
 	}
 	clear(p.coefficients)
 	p.groups = p.groups[:0]
+	room := 0 // in the last group; even sizes leave no group of one, whose sums would wait on each other
 	for k := range p.rank {
 		row := q.Row(k)
 		inverse := 1 / row[k]
 		if frozen != nil && frozen[k] || !(row[k] > 0) || math.IsInf(float64(inverse), 0) {
 			continue
 		}
-		if n := len(p.groups); n == 0 || p.groups[n-1].Size == abi.GroupSize {
-			p.groups = append(p.groups, abi.Group{})
+		if room == 0 {
+			p.groups, room = append(p.groups, abi.Group{}), evenPart(p.rank-k, abi.GroupSize)
 		}
+		room--
 		group := &p.groups[len(p.groups)-1]
 		slot := p.coefficients[(len(p.groups)-1)*p.groupLen()+group.Size:]
 		if l1 != nil {
@@ -86,10 +88,10 @@ func (s *Set[T]) Sweep(x, b Mat[T], plan *SweepPlan[T], sweeps int) {
 		return
 	}
 	// A piece is as many groups, then rounds, then panels as its budget allows.
-	panel := panelBytes / sizeOf[T]()
+	panel := s.table.SweepCols
 	passes := max(1, pieceWork*s.table.Lanes/(panel*plan.groupLen()))
 	rounds := min(sweeps, max(1, passes/len(plan.groups)))
-	width := panel * max(1, min(passes/len(plan.groups)/rounds, sweepBytes/panelBytes/plan.rank))
+	width := panel * max(1, min(passes/len(plan.groups)/rounds, sweepBytes/sizeOf[T]()/(panel*plan.rank)))
 	p := abi.Sweep[T]{XStride: x.Stride, BStride: b.Stride, Rank: plan.rank}
 	for j := 0; j < x.Cols; j += p.N {
 		p.X, p.B, p.N = x.Data[j:], b.Data[j:], min(width, x.Cols-j)

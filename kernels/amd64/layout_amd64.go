@@ -5,9 +5,10 @@ package amd64
 import "github.com/nmf/nmf/kernels/internal/abi"
 
 // setTiles records the sizes that the assembly is written for.
-func setTiles[T abi.Float](t *abi.Table[T], lanes, panelVectors, dotRows int) {
+func setTiles[T abi.Float](t *abi.Table[T], lanes, panelVectors, dotRows, sweepVectors int) {
 	t.Lanes = lanes
 	t.MulRows, t.MulCols, t.MulBTRows = 6, panelVectors*lanes, dotRows
+	t.SweepCols = sweepVectors * lanes
 	t.TransposeMin = 4
 	t.SparseMulCols = 6 * lanes
 	t.SampledDivides = true

@@ -37,7 +37,9 @@ type Table[T Float] struct {
 	SampledMul     func(*Sparse[T])
 	SampledDivides bool // whether it takes the mode Divide
 
-	Sweep    func(*Sweep[T])
+	Sweep     func(*Sweep[T])
+	SweepCols int // whole tiles of it that are also whole cache lines
+
 	SweepOne func(*SweepOne[T])
 
 	// Element-wise kernels. Each does what the method of package kernels with
