@@ -36,57 +36,63 @@
 #define QUOTIENT_WHOLE(WIDTH, i, a, c0, c1, c2, c3) WIDTH(QUOTIENT, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR; ADDQ V_STRIDE, V_PTR
 
 // The first step starts the tile. The bits of K-1 then ask for 1, 2 and 4 steps, and
-// the rest go by eights. AGAIN lets wider, and so fewer, panels prefetch as much.
+// the rest go by eights. AGAIN lets wider, and so fewer, panels prefetch as much. A small
+// K leaves little time for jumps, so the way of a stored product has the fewest.
 #define MUL_WHOLE(ROWS, WIDTH, vectors, AGAIN) \
-	SET_OFFSETS(vectors);             \
-	JMP   more;                       \
-panel:                                    \
-	MOVQ  product_A(ARGS), A_PTR;     \
-	MOVQ  product_B(ARGS), B_PTR;     \
-	ADDQ  AT, B_PTR;                  \
-	MOVQ  product_K(ARGS), COUNT;     \
-	DECQ  COUNT;                      \
-	PICK_OFFSET;                      \
-	ONE_STEP(ROWS, WIDTH, FIRST_ROW); \
-	AGAIN;                            \
-	TESTB $1, COUNT;                  \
-	JEQ   two;                        \
-	ONE_STEP(ROWS, WIDTH, FMA_ROW);   \
-two:                                      \
-	TESTB $2, COUNT;                  \
-	JEQ   four;                       \
-	TWO_STEPS(ROWS, WIDTH);           \
-four:                                     \
-	TESTB $4, COUNT;                  \
-	JNE   half;                       \
-	JMP   counted;                    \
-	PCALIGN $64;                      \
-eight:                                    \
-	PICK_OFFSET;                      \
-	FOUR_STEPS(ROWS, WIDTH);          \
-	AGAIN;                            \
-half:                                     \
-	FOUR_STEPS(ROWS, WIDTH);          \
-counted:                                  \
-	PREFETCH_IF_ANY;                  \
-	SUBQ  $8, COUNT;                  \
-	JGE   eight;                      \
-	FIND_C;                           \
+	SET_OFFSETS(vectors);              \
+	JMP   more;                        \
+combine:                                   \
 	IF_MODE(const_modeDivide, divide); \
-	IF_MODE(const_modeStore, put);    \
-	IF_MODE(const_modeAdd, add);      \
-	ROWS(SUBTRACT_WHOLE, WIDTH);      \
-	JMP   next;                       \
-add:                                      \
-	ROWS(ADD_WHOLE, WIDTH);           \
-	JMP   next;                       \
-put:                                      \
-	ROWS(PUT_WHOLE, WIDTH);           \
-	JMP   next;                       \
-divide:                                   \
-	FIND_V_AND_FLOOR;                 \
-	ROWS(QUOTIENT_WHOLE, WIDTH);      \
-next:                                     \
+	IF_MODE(const_modeAdd, add);       \
+	ROWS(SUBTRACT_WHOLE, WIDTH);       \
+	JMP   next;                        \
+add:                                       \
+	ROWS(ADD_WHOLE, WIDTH);            \
+	JMP   next;                        \
+divide:                                    \
+	FIND_V_AND_FLOOR;                  \
+	ROWS(QUOTIENT_WHOLE, WIDTH);       \
+	JMP   next;                        \
+few:                                       \
+	TESTB $1, COUNT;                   \
+	JEQ   two;                         \
+	ONE_STEP(ROWS, WIDTH, FMA_ROW);    \
+	TESTB $2, COUNT;                   \
+	JEQ   four;                        \
+two:                                       \
+	TWO_STEPS(ROWS, WIDTH);            \
+	JMP   four;                        \
+panel:                                     \
+	MOVQ  product_A(ARGS), A_PTR;      \
+	MOVQ  product_B(ARGS), B_PTR;      \
+	ADDQ  AT, B_PTR;                   \
+	MOVQ  product_K(ARGS), COUNT;      \
+	DECQ  COUNT;                       \
+	PICK_OFFSET;                       \
+	ONE_STEP(ROWS, WIDTH, FIRST_ROW);  \
+	AGAIN;                             \
+	TESTB $3, COUNT;                   \
+	JNE   few;                         \
+four:                                      \
+	TESTB $4, COUNT;                   \
+	JNE   half;                        \
+	JMP   counted;                     \
+	PCALIGN $64;                       \
+eight:                                     \
+	PICK_OFFSET;                       \
+	FOUR_STEPS(ROWS, WIDTH);           \
+	AGAIN;                             \
+half:                                      \
+	FOUR_STEPS(ROWS, WIDTH);           \
+counted:                                   \
+	PREFETCH_IF_ANY;                   \
+	SUBQ  $8, COUNT;                   \
+	JGE   eight;                       \
+	FIND_C;                            \
+	CMPQ  product_Mode(ARGS), $const_modeStore; \
+	JNE   combine;                     \
+	ROWS(PUT_WHOLE, WIDTH);            \
+next:                                      \
 	NEXT_WHOLE_PANEL(vectors, more, panel)
 
 TEXT mulWhole1<>(SB), NOSPLIT, $16-0
