@@ -167,7 +167,7 @@ func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 				p.Prefetch = ahead.prefetchOver(tiles(width), steps(p.K))
 			}
 			for i := 0; i < c.Rows; i += p.M {
-				p.M, p.N = evenPart(c.Rows-i, s.table.MulBTRows), width
+				p.M, p.N = evenPart(c.Rows-i, s.table.MulBTRows*s.table.MulBTTiles), width
 				p.C, p.A = c.from(i, j), a.from(i, k)
 				run(s.table.MulBT, &p)
 			}

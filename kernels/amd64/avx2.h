@@ -15,6 +15,7 @@
 #define PANEL         WHOLE2
 #define PANEL_VECTORS 2
 #define ALL_DOTS      DOTS3
+#define DOT_ROWS      3
 
 #define V0  Y0
 #define V1  Y1

@@ -8,7 +8,7 @@ TEXT ·mulAVX2F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "mul.h"
 
-TEXT ·mulBTAVX2F32(SB), NOSPLIT, $48-8
+TEXT ·mulBTAVX2F32(SB), NOSPLIT, $80-8
 	MOVQ args+0(FP), ARGS
 #include "mulbt.h"
 

@@ -11,6 +11,7 @@
 #define PANEL         WHOLE4
 #define PANEL_VECTORS 4
 #define ALL_DOTS      DOTS6
+#define DOT_ROWS      6
 
 #define V0  Z0
 #define V1  Z1

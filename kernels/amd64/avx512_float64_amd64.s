@@ -8,7 +8,7 @@ TEXT ·mulAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "mul.h"
 
-TEXT ·mulBTAVX512F64(SB), NOSPLIT, $48-8
+TEXT ·mulBTAVX512F64(SB), NOSPLIT, $80-8
 	MOVQ args+0(FP), ARGS
 #include "mulbt.h"
 

@@ -4,11 +4,20 @@ package amd64
 
 import "github.com/nmf/nmf/kernels/internal/abi"
 
-// setTiles records the sizes that the assembly is written for.
-func setTiles[T abi.Float](t *abi.Table[T], lanes, panelVectors, dotRows, sweepVectors int) {
+// tiles are the sizes that an instruction set's assembly is written for: the bytes in a
+// vector, the vectors in a panel of Mul and of Sweep, and the rows and tiles of MulBT.
+type tiles struct{ bytes, mulVectors, sweepVectors, dotRows, dotTiles int }
+
+func setTiles(single *abi.Table[float32], double *abi.Table[float64], sizes tiles) {
+	setLanes(single, sizes.bytes/4, sizes)
+	setLanes(double, sizes.bytes/8, sizes)
+}
+
+func setLanes[T abi.Float](t *abi.Table[T], lanes int, sizes tiles) {
 	t.Lanes = lanes
-	t.MulRows, t.MulCols, t.MulBTRows = 6, panelVectors*lanes, dotRows
-	t.SweepCols = sweepVectors * lanes
+	t.MulRows, t.MulCols = 6, sizes.mulVectors*lanes
+	t.MulBTRows, t.MulBTTiles = sizes.dotRows, sizes.dotTiles
+	t.SweepCols = sizes.sweepVectors * lanes
 	t.TransposeMin = 4
 	t.SparseMulCols = 6 * lanes
 	t.SampledDivides = true

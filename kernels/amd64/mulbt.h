@@ -1,8 +1,9 @@
-// MulBT: C ∘= A·B', for a strip of up to 3 (AVX2) or 6 (AVX-512) rows.
+// MulBT: C ∘= A·B'.
 //
-// A tile is the dot products of those rows with 4 rows of B, each summed in its
-// own vector. Where B runs out, its last row stands in for the missing ones and
-// the store is masked. A is addressed as in tile.h.
+// A tile is the dot products of up to 3 (AVX2) or 6 (AVX-512) rows of A with 4 rows of
+// B, each summed in its own vector. All of A passes by those 4 rows while they are in
+// L1, as they may be short, far apart and unaligned. Where B runs out, its last row
+// stands in for the missing ones and the store is masked. A is addressed as in tile.h.
 //
 //	V0-V11, V16-V27   the tile
 //	V12-V14, V28-V30  a vector of each row of A
@@ -14,8 +15,12 @@
 #define B_ROW3    R15
 
 // The frame holds the parked mask, then these.
-#define WHOLE_STEPS 32(SP) // the whole vectors in a row, before its tail
-#define DOT_OUT     40(SP) // the tile's first entry of C
+#define WHOLE_STEPS 32(SP) // the whole vectors in a row
+#define COLUMN_OUT  40(SP) // the first entry of C for these rows of B
+#define DOT_OUT     48(SP) // that for the tile
+#define TILE_A      56(SP) // its first row of A
+#define TILE_HEIGHT 64(SP)
+#define A_LEFT      72(SP) // the rows of A after it
 
 #define DOTS1(F, x) F(x, 1, A0, V12, V0, V1, V2, V3)
 #define DOTS2(F, x) DOTS1(F, x); F(x, 2, A1, V13, V4, V5, V6, V7)
@@ -68,6 +73,8 @@ loop:                                     \
 	ADDQ  $VBYTES, AT;                \
 	PREFETCHING_LOOP(loop);           \
 tail:                                     \
+	TESTB $(LANES-1), product_K(ARGS); \
+	JEQ   finish;                     \
 	DOT_STEP(DOTS, LOAD_PARKED_TAIL); \
 	JMP   finish
 
@@ -101,22 +108,37 @@ tail:                                     \
 	MOVQ product_K(ARGS), LEFT
 	SPLIT_TAIL(LEFT)
 	PARK_TAIL
-	SHRQ $LOG_VBYTES, LEFT
+	MOVQ product_K(ARGS), LEFT
+	SHRQ $(LOG_VBYTES-LOG_SIZE), LEFT
 	MOVQ LEFT, WHOLE_STEPS
-	MOVQ product_M(ARGS), HEIGHT
 	MOVQ product_N(ARGS), LEFT
 	MOVQ product_B(ARGS), B_ROW0
 	MOVQ product_C(ARGS), A_PTR
-	MOVQ A_PTR, DOT_OUT
+	MOVQ A_PTR, COLUMN_OUT
 
-tile:
+column:
 	BYTES(product_BStride, AT)
 	ROW_AFTER(B_ROW0, 1, B_ROW1)
 	ROW_AFTER(B_ROW1, 2, B_ROW2)
 	ROW_AFTER(B_ROW2, 3, B_ROW3)
+	MOVQ COLUMN_OUT, A_PTR
+	MOVQ A_PTR, DOT_OUT
 	MOVQ product_A(ARGS), A_PTR
-	MOVQ WHOLE_STEPS, COUNT
-	XORL AT, AT
+	MOVQ product_M(ARGS), COUNT
+
+// A lone last row would wait on its own sums, so it shares with the tile before it.
+tile:
+	MOVQ    A_PTR, TILE_A
+	MOVQ    $DOT_ROWS, HEIGHT
+	MOVQ    $(DOT_ROWS-1), AT
+	CMPQ    COUNT, $(DOT_ROWS+1)
+	CMOVQEQ AT, HEIGHT
+	CMOVQLT COUNT, HEIGHT
+	SUBQ    HEIGHT, COUNT
+	MOVQ    COUNT, A_LEFT
+	MOVQ    HEIGHT, TILE_HEIGHT
+	MOVQ    WHOLE_STEPS, COUNT
+	XORL    AT, AT
 	IF_HEIGHT(1, h1)
 	IF_HEIGHT(2, h2)
 	AVX512_ONLY(IF_HEIGHT(3, h3))
@@ -130,7 +152,7 @@ tile:
 	DOT_TILE(DOTS1, h1, h1eight, h1counted, h1loop, h1tail)
 
 finish:
-	MOVQ product_M(ARGS), HEIGHT
+	MOVQ TILE_HEIGHT, HEIGHT
 	LOAD_MODE(product_Mode, AT)
 	BYTES(product_CStride, AT)
 	MOVQ DOT_OUT, A_PTR
@@ -142,9 +164,17 @@ partial:
 	ALL_DOTS(DOT_FINISH, PARTIAL_QUAD)
 
 next:
-	MOVQ product_BStride(ARGS), AT
-	LEAQ (B_ROW3)(AT*SIZE), B_ROW0
-	ADDQ $(4*SIZE), DOT_OUT
-	SUBQ $4, LEFT
-	JGT  tile
+	ADDQ  AT, A_PTR
+	MOVQ  A_PTR, DOT_OUT
+	MOVQ  HEIGHT, A_PTR
+	IMULQ A_STRIDE, A_PTR
+	ADDQ  TILE_A, A_PTR
+	MOVQ  A_LEFT, COUNT
+	TESTQ COUNT, COUNT
+	JNE   tile
+	MOVQ  product_BStride(ARGS), AT
+	LEAQ  (B_ROW3)(AT*SIZE), B_ROW0
+	ADDQ  $(4*SIZE), COLUMN_OUT
+	SUBQ  $4, LEFT
+	JGT   column
 	RETURN

@@ -20,8 +20,9 @@ type Table[T Float] struct {
 	MulRows int               // the largest M that Mul takes
 	MulCols int               // the width of its tile, which paces Prefetch; 0 if that is ignored
 
-	MulBT     func(*Product[T]) // C ∘= A·B', with A[i,k] at i*AStride + k
-	MulBTRows int               // the largest M that MulBT takes
+	MulBT      func(*Product[T]) // C ∘= A·B', with A[i,k] at i*AStride + k
+	MulBTRows  int               // the height of its tile
+	MulBTTiles int               // M is at most this many tiles
 
 	Triangle func(*Triangle[T])
 
