@@ -9,7 +9,7 @@
 //	V0-V3  the four sums    V4-V9  the row of X    V12  the sum in progress    V13  Floor
 
 #define Y_ROW0 R13
-#define Y_ROW1 R14
+#define Y_ROW1 R14 // in place of Y_ROWS
 #define Y_ROW2 R15
 #define Y_ROW3 CX
 #define ALONG  R10 // byte offset in the rows: the loop reads Y_BASE from ARGS instead
@@ -44,16 +44,16 @@ write:                                             \
 #define ROW_OF_X(SPAN, F)               SPAN(F, V4, V5, V6, V7, V8, V9)
 #define HOLD_X(fma, load, store, at, x) load(at(X_ROW), x)
 #define TIMES_X(fma, load, store, at, x) fma(at(Y_BASE)(COUNT*1), x, V12)
-#define HELD_DOT(SPAN, n, sum)          FIND(n, COUNT); ZERO(V12); ROW_OF_X(SPAN, TIMES_X); MOVU V12, sum
+#define HELD_DOT(SPAN, n, sum)          FIND(n, Y_ROWS, COUNT); ZERO(V12); ROW_OF_X(SPAN, TIMES_X); MOVU V12, sum
 
-#define HELD_ROWS(SPAN, row, quad, write, next) \
+#define HELD_ROWS(SPAN, unpark, row, quad, write, next) \
 row:                                                  \
 	OPEN_ROW(next);                               \
-	UNPARK_TAIL;                                  \
+	unpark;                                       \
 	ROW_OF_X(SPAN, HOLD_X);                       \
 quad:                                                 \
 	BEGIN_QUAD;                                   \
-	UNPARK_TAIL;                                  \
+	unpark;                                       \
 	HELD_DOT(SPAN, 0, V0); HELD_DOT(SPAN, 1, V1); \
 	HELD_DOT(SPAN, 2, V2); HELD_DOT(SPAN, 3, V3); \
 	END_QUAD(write, quad);                        \
@@ -64,7 +64,7 @@ next:                                                 \
 #define FOUR_ROWS(F) F(0, Y_ROW0, V0); F(1, Y_ROW1, V1); F(2, Y_ROW2, V2); F(3, Y_ROW3, V3)
 #define ONE_ROW(F)   F(0, Y_ROW0, V0)
 
-#define START_DOT(n, y, sum)  FIND(n, y); ADDQ sparse_Y(ARGS), y; ZERO(sum)
+#define START_DOT(n, y, sum)  FIND(n, sparse_Cols(ARGS), y); ADDQ sparse_Y(ARGS), y; ZERO(sum)
 #define EXTEND_DOT(n, y, sum) FMA (y)(ALONG*1), V4, sum
 #define END_DOT(n, y, sum)    FMA_TAIL((y)(ALONG*1), V4, sum)
 
@@ -112,12 +112,19 @@ single:
 	WRITE_DOTS(1, MOV1, MAX1, DIV1, X15, X13, X14, singleWrite, single)
 	JMP next
 
-	HELD_ROWS(SPAN1, w1, w1quad, w1write, w1next)
-	HELD_ROWS(SPAN2, w2, w2quad, w2write, w2next)
-	HELD_ROWS(SPAN3, w3, w3quad, w3write, w3next)
-	HELD_ROWS(SPAN4, w4, w4quad, w4write, w4next)
-	HELD_ROWS(SPAN5, w5, w5quad, w5write, w5next)
-	HELD_ROWS(SPAN6, w6, w6quad, w6write, w6next)
+	HELD_ROWS(FULL1, NOTHING, f1, f1quad, f1write, f1next)
+	HELD_ROWS(FULL2, NOTHING, f2, f2quad, f2write, f2next)
+	HELD_ROWS(FULL3, NOTHING, f3, f3quad, f3write, f3next)
+	HELD_ROWS(FULL4, NOTHING, f4, f4quad, f4write, f4next)
+	HELD_ROWS(FULL5, NOTHING, f5, f5quad, f5write, f5next)
+	HELD_ROWS(FULL6, NOTHING, f6, f6quad, f6write, f6next)
+
+	HELD_ROWS(SPAN1, UNPARK_TAIL, w1, w1quad, w1write, w1next)
+	HELD_ROWS(SPAN2, UNPARK_TAIL, w2, w2quad, w2write, w2next)
+	HELD_ROWS(SPAN3, UNPARK_TAIL, w3, w3quad, w3write, w3next)
+	HELD_ROWS(SPAN4, UNPARK_TAIL, w4, w4quad, w4write, w4next)
+	HELD_ROWS(SPAN5, UNPARK_TAIL, w5, w5quad, w5write, w5next)
+	HELD_ROWS(SPAN6, UNPARK_TAIL, w6, w6quad, w6write, w6next)
 
 failed:
 	FAIL

@@ -10,6 +10,7 @@
 #define Y_BASE    R10
 #define Y_STRIDE  R11
 #define ROWS_LEFT R12
+#define Y_ROWS    R14 // Cols
 
 #define SPARSE_BEGIN \
 	MOVQ sparse_Ptr(ARGS), OFFSETS;   \
@@ -20,6 +21,7 @@
 	MOVQ sparse_X(ARGS), X_ROW;       \
 	MOVQ sparse_Y(ARGS), Y_BASE;      \
 	BYTES(sparse_YStride, Y_STRIDE);  \
+	MOVQ sparse_Cols(ARGS), Y_ROWS;   \
 	XORL ENTRY, ENTRY
 
 // OPEN_ROW reads and checks ROW_END, and jumps if the row is empty.
@@ -42,30 +44,45 @@
 	JNE  row;                         \
 	RETURN
 
-// FIND checks the index of entry ENTRY+n, and sets r to the offset of its row of Y.
-#define FIND(n, r) \
+// FIND checks the index of entry ENTRY+n against cols, and sets r to the offset of its
+// row of Y.
+#define FIND(n, cols, r) \
 	MOVL  (4*n)(INDEX)(ENTRY*4), r; \
-	CMPQ  r, sparse_Cols(ARGS);     \
+	CMPQ  r, cols;                  \
 	JCC   failed;                   \
 	IMULQ Y_STRIDE, r
 
-// SPANn applies F(fma, load, store, byte offset, register) to n vectors.
+// FULLn applies F(fma, load, store, byte offset, register) to n vectors. In SPANn the
+// last is masked, which on AVX2 costs a gather about a sixth of its speed.
 #define INNER(F, n, c) F(FMA_WHOLE, LOAD, STORE, (n*VBYTES), c)
 #define LAST(F, n, c)  F(FMA_TAIL, LOAD_TAIL, STORE_TAIL, (n*VBYTES), c)
+#define FULL1(F, a, b, c, d, e, f) INNER(F, 0, a)
+#define FULL2(F, a, b, c, d, e, f) FULL1(F, a, b, c, d, e, f); INNER(F, 1, b)
+#define FULL3(F, a, b, c, d, e, f) FULL2(F, a, b, c, d, e, f); INNER(F, 2, c)
+#define FULL4(F, a, b, c, d, e, f) FULL3(F, a, b, c, d, e, f); INNER(F, 3, d)
+#define FULL5(F, a, b, c, d, e, f) FULL4(F, a, b, c, d, e, f); INNER(F, 4, e)
+#define FULL6(F, a, b, c, d, e, f) FULL5(F, a, b, c, d, e, f); INNER(F, 5, f)
 #define SPAN1(F, a, b, c, d, e, f) LAST(F, 0, a)
-#define SPAN2(F, a, b, c, d, e, f) INNER(F, 0, a); LAST(F, 1, b)
-#define SPAN3(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); LAST(F, 2, c)
-#define SPAN4(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); LAST(F, 3, d)
-#define SPAN5(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); INNER(F, 3, d); LAST(F, 4, e)
-#define SPAN6(F, a, b, c, d, e, f) INNER(F, 0, a); INNER(F, 1, b); INNER(F, 2, c); INNER(F, 3, d); INNER(F, 4, e); LAST(F, 5, f)
+#define SPAN2(F, a, b, c, d, e, f) FULL1(F, a, b, c, d, e, f); LAST(F, 1, b)
+#define SPAN3(F, a, b, c, d, e, f) FULL2(F, a, b, c, d, e, f); LAST(F, 2, c)
+#define SPAN4(F, a, b, c, d, e, f) FULL3(F, a, b, c, d, e, f); LAST(F, 3, d)
+#define SPAN5(F, a, b, c, d, e, f) FULL4(F, a, b, c, d, e, f); LAST(F, 4, e)
+#define SPAN6(F, a, b, c, d, e, f) FULL5(F, a, b, c, d, e, f); LAST(F, 5, f)
 
 #define FMA_WHOLE(mem, b, c) FMA mem, b, c
 
-// PICK_SPAN jumps to wn for a row of n vectors up to 6, given what SPLIT_TAIL left.
+// PICK_SPAN jumps to fn for a row of n full vectors up to 6, and to wn if the last is
+// not full, given what SPLIT_TAIL left.
+#define PICK_OF_SIX(whole, n1, n2, n3, n4, n5, n6) \
+	CMPQ whole, $(1*VBYTES); JLT n1; JEQ n2; \
+	CMPQ whole, $(3*VBYTES); JLT n3; JEQ n4; \
+	CMPQ whole, $(5*VBYTES); JLT n5; JEQ n6
 #define PICK_SPAN(whole) \
-	CMPQ whole, $(1*VBYTES); JLT w1; JEQ w2; \
-	CMPQ whole, $(3*VBYTES); JLT w3; JEQ w4; \
-	CMPQ whole, $(5*VBYTES); JLT w5; JEQ w6
+	TESTB $(LANES-1), sparse_Width(ARGS);       \
+	JNE   ragged;                               \
+	PICK_OF_SIX(whole, f1, f2, f3, f4, f5, f6); \
+ragged:                                             \
+	PICK_OF_SIX(whole, w1, w2, w3, w4, w5, w6)
 
 // READ_AHEAD prefetches the indices, and an array with an element for each entry. The
 // CPU does not do so far enough ahead while the gathers keep missing L1.
