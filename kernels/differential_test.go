@@ -62,7 +62,7 @@ func forEachKernel(t *testing.T, test func(*testing.T, kerneltest.Kernel)) {
 }
 
 func TestKernelsMatchReference(t *testing.T) {
-	t.Log("back ends tested:", kernels.Available())
+	t.Log("back ends tested:", kerneltest.Backends())
 	forEachKernel(t, func(t *testing.T, k kerneltest.Kernel) {
 		for _, s := range smallShapes() {
 			for seed := range int(kerneltest.Places) {

@@ -9,6 +9,7 @@ package kerneltest
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/nmf/nmf/kernels"
@@ -92,9 +93,19 @@ func (k Kernel) Misuse(tb testing.TB, c Case) {
 	k.onEachBackend(tb, c, true)
 }
 
+// Backends returns those to test: the one that NMF_BACKEND names, which fails its tests
+// if the CPU lacks it, or else all that the CPU has.
+func Backends() []kernels.Backend {
+	var named kernels.Backend
+	if named.UnmarshalText([]byte(os.Getenv("NMF_BACKEND"))) != nil || named == kernels.Auto {
+		return kernels.Available()
+	}
+	return []kernels.Backend{named}
+}
+
 func (k Kernel) onEachBackend(tb testing.TB, c Case, misuse bool) {
 	tb.Helper()
-	for _, backend := range kernels.Available() {
+	for _, backend := range Backends() {
 		if err := attempt(backend, c, misuse, k.single); err != nil {
 			tb.Fatal(describe(k, backend, "float32", c, err))
 		}
