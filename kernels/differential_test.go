@@ -36,6 +36,9 @@ func smallShapes() (shapes []shape) {
 			shapes = append(shapes, shape{m, 42 + k, k})
 		}
 	}
+	for n := 4; n <= 96; n += 4 { // each width of a sparse kernel, full and not, through its unrolled entries
+		shapes = append(shapes, shape{5, n, 27}, shape{5, n - 1, 27})
+	}
 	return shapes
 }
 

@@ -27,9 +27,11 @@
 #define PLUS(a, b)                      ADD a, b, b
 #define JOIN_TWO(SPAN)  SPAN(JOIN, PLUS(V6, V0), PLUS(V7, V1), PLUS(V8, V2), PLUS(V9, V3), PLUS(V10, V4), PLUS(V11, V5))
 #define JOIN_FOUR(SPAN) \
-	JOIN_TWO(SPAN);                                                 \
+	JOIN_TWO(SPAN);                                                  \
 	SPAN(JOIN, PLUS(V9, V3), PLUS(V10, V4), PLUS(V11, V5), _, _, _); \
 	SPAN(JOIN, PLUS(V3, V0), PLUS(V4, V1), PLUS(V5, V2), _, _, _)
+
+#define UNLESS_STORE(label) CMPQ sparse_Mode(ARGS), $const_modeStore; JNE label
 
 // Entries n to n+3 go to sets SET0, SET1, THIRD and FOURTH.
 #define TAKE_FOUR(n, SPAN, THIRD, FOURTH) TAKE(n, SET0, SPAN); TAKE((n+1), SET1, SPAN); TAKE((n+2), THIRD, SPAN); TAKE((n+3), FOURTH, SPAN)
@@ -59,8 +61,7 @@ loop:                                      \
 	TAKE_NEXT(FOURTH, SPAN); JNE loop; \
 sum:                                       \
 	JOIN_SETS(SPAN);                   \
-	CMPQ sparse_Mode(ARGS), $const_modeStore; \
-	JNE  combine;                      \
+	UNLESS_STORE(combine);             \
 	SET0(SPAN, PUT_SUM);               \
 	CLOSE_ROW(row);                    \
 combine:                                   \

@@ -23,8 +23,10 @@
 	TRIANGLE4(OLD, x0, x1, x2, x3); LOAD(A4, x4); \
 	FMA OLD(A0, x0), x4, V10; FMA OLD(A1, x1), x4, V11; FMA OLD(A2, x2), x4, V12; FMA OLD(A3, x3), x4, V13; FMA x4, x4, V14
 
+// SPARE is the register of one of five rows, which on AVX2 is the same for all.
 #define SPARE(v) HELD(V15, v)
 
+// TRIANGLE_STEPS takes the tails from the frame, then the whole vectors from X.
 #define TRIANGLE_STEPS(TRIANGLE, start, loop) \
 start:                                   \
 	TRIANGLE;                        \
