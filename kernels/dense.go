@@ -34,7 +34,7 @@ func (m Mode) at(k int) int {
 const (
 	mulDepth      = 128       // rows of B in a block of Mul
 	blockBytes    = 192 << 10 // a block of B, which every strip of A reads again from L2
-	dotDepthBytes = 4 << 10   // a row of a block of MulBT: a strip of A stays in L1
+	dotDepthBytes = 4 << 10   // a row of a block of MulBT: those of one tile stay in L1
 	panelBytes    = 256       // a multiple of the width of every back end's tile
 	dotCols       = 4         // rows of B in a tile of MulBT
 	transposeSide = 64

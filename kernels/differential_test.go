@@ -14,7 +14,7 @@ type shape [3]int
 
 // smallShapes takes each size through every tail length and tile, with the other
 // two small. A vector has at most 16 lanes, and a row of a tile 6 vectors.
-func smallShapes() (shapes []shape) {
+func smallShapes(family kerneltest.Family) (shapes []shape) {
 	step := 1
 	if testing.Short() {
 		step = 7
@@ -23,6 +23,9 @@ func smallShapes() (shapes []shape) {
 		shapes = append(shapes, shape{1 + n%7, n, 1 + n%5}, shape{1 + n%6, 1 + n%9, n / 2}, shape{n / 4, 1 + n%19, 1 + n%11})
 	}
 	shapes = append(shapes, shape{2, 230, 3}) // two batches of logarithms, and a rest
+	for n := 4; n <= 96 && family == kerneltest.Sparse; n += 4 { // each width, full and not, on long rows
+		shapes = append(shapes, shape{3, n, 27}, shape{3, n - 1, 27})
+	}
 	if testing.Short() {
 		return shapes
 	}
@@ -35,9 +38,6 @@ func smallShapes() (shapes []shape) {
 		for _, k := range []int{8, 9, 14, 19} {
 			shapes = append(shapes, shape{m, 42 + k, k})
 		}
-	}
-	for n := 4; n <= 96; n += 4 { // each width of a sparse kernel, full and not, through its unrolled entries
-		shapes = append(shapes, shape{5, n, 27}, shape{5, n - 1, 27})
 	}
 	return shapes
 }
@@ -67,7 +67,7 @@ func forEachKernel(t *testing.T, test func(*testing.T, kerneltest.Kernel)) {
 func TestKernelsMatchReference(t *testing.T) {
 	t.Log("back ends tested:", kerneltest.Backends())
 	forEachKernel(t, func(t *testing.T, k kerneltest.Kernel) {
-		for _, s := range smallShapes() {
+		for _, s := range smallShapes(k.Family) {
 			for seed := range int(kerneltest.Places) {
 				c := caseOf(s, seed)
 				c.Extreme = c.Place == kerneltest.AfterPage
@@ -92,7 +92,7 @@ func TestLargeCallsMatchReference(t *testing.T) {
 
 func TestWrongArgumentsStayInsideSlices(t *testing.T) {
 	forEachKernel(t, func(t *testing.T, k kerneltest.Kernel) {
-		for seed, s := range smallShapes() {
+		for seed, s := range smallShapes(k.Family) {
 			k.Misuse(t, caseOf(s, seed/3))
 		}
 	})

@@ -21,8 +21,8 @@ func (s *Set[T]) Gram(q, x Mat[T], mode Mode) {
 }
 
 // gram computes the triangle of Q's rows and columns lo to hi-1, as two smaller ones
-// and the whole tiles between them. So no product above the diagonal is formed. After
-// the last part of X, it copies them there.
+// and the whole tiles between them, so that no tile straddles the diagonal. After the
+// last part of X, it copies those tiles above it.
 func (s *Set[T]) gram(q, x *Mat[T], lo, hi int, mode Mode, last bool) {
 	if hi-lo <= abi.TriangleRows {
 		s.triangle(q, x, lo, hi, mode)

@@ -47,7 +47,7 @@ func longCalls[T Float]() map[string]func(*Set[T]) {
 	mat := func(rows, cols int) Mat[T] { return Mat[T]{rows, cols, cols, x} }
 	dense := func(call func(s *Set[T], m, n, k int)) func(*Set[T]) {
 		return func(s *Set[T]) {
-			for _, size := range [][3]int{{side, side, 500}, {long / 64, 6, 6}, {6, long / 6, 6}, {6, 6, long / 6}, {6, long / 6, 1}} {
+			for _, size := range [][3]int{{side, side, 500}, {long / 64, 6, 6}, {6, long / 6, 6}, {6, 6, long / 6}, {6, long / 6, 1}, {108, 2728, 9}, {108, 2888, 17}, {105, 2888, 17}} {
 				call(s, size[0], size[1], size[2])
 			}
 		}

@@ -44,23 +44,31 @@ func (p *SweepPlan[T]) Prepare(q Mat[T], l1 []T, frozen []bool) {
 	}
 	clear(p.coefficients)
 	p.groups = p.groups[:0]
-	room := 0 // in the last group; even sizes leave no group of one, whose sums would wait on each other
+	changes := func(k int) bool {
+		diagonal := q.Data[k*q.Stride+k]
+		return (frozen == nil || !frozen[k]) && diagonal > 0 && !math.IsInf(float64(1/diagonal), 0)
+	}
+	left, room := 0, 0 // the components still to place, and the free slots of the last group
 	for k := range p.rank {
-		row := q.Row(k)
-		inverse := 1 / row[k]
-		if frozen != nil && frozen[k] || !(row[k] > 0) || math.IsInf(float64(inverse), 0) {
+		if changes(k) {
+			left++
+		}
+	}
+	for k := range p.rank {
+		if !changes(k) {
 			continue
 		}
-		if room == 0 {
-			p.groups, room = append(p.groups, abi.Group{}), evenPart(p.rank-k, abi.GroupSize)
+		if room == 0 { // groups are even, as the sums of a lone component would wait on each other
+			p.groups, room = append(p.groups, abi.Group{}), evenPart(left, abi.GroupSize)
 		}
-		room--
+		left, room = left-1, room-1
+		row := q.Row(k)
 		group := &p.groups[len(p.groups)-1]
 		slot := p.coefficients[(len(p.groups)-1)*p.groupLen()+group.Size:]
 		if l1 != nil {
 			slot[abi.GroupL1] = l1[k]
 		}
-		slot[abi.GroupInverse] = inverse
+		slot[abi.GroupInverse] = 1 / row[k]
 		for l, value := range row {
 			slot[abi.GroupAcross+l*abi.GroupSize] = -value
 		}
