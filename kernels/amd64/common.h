@@ -78,6 +78,8 @@ GLOBL modes<>(SB), RODATA|NOPTR, $(6*SIZE)
 	BROADCAST (tmp)(COUNT*1), V12;           \
 	BROADCAST SIZE(tmp)(COUNT*1), V13
 
+#define UNLESS_STORE(field, label) CMPQ field(ARGS), $const_modeStore; JNE label
+
 // COMBINE applies the mode to the vector at mem, given the product p. It uses V14.
 #define COMBINE(load, store, p, mem) \
 	load(mem, V14);    \

@@ -89,8 +89,7 @@ counted:                                   \
 	SUBQ  $8, COUNT;                   \
 	JGE   eight;                       \
 	FIND_C;                            \
-	CMPQ  product_Mode(ARGS), $const_modeStore; \
-	JNE   combine;                     \
+	UNLESS_STORE(product_Mode, combine); \
 	ROWS(PUT_WHOLE, WIDTH);            \
 next:                                      \
 	NEXT_WHOLE_PANEL(vectors, more, panel)

@@ -31,8 +31,6 @@
 	SPAN(JOIN, PLUS(V9, V3), PLUS(V10, V4), PLUS(V11, V5), _, _, _); \
 	SPAN(JOIN, PLUS(V3, V0), PLUS(V4, V1), PLUS(V5, V2), _, _, _)
 
-#define UNLESS_STORE(label) CMPQ sparse_Mode(ARGS), $const_modeStore; JNE label
-
 // Entries n to n+3 go to sets SET0, SET1, THIRD and FOURTH.
 #define TAKE_FOUR(n, SPAN, THIRD, FOURTH) TAKE(n, SET0, SPAN); TAKE((n+1), SET1, SPAN); TAKE((n+2), THIRD, SPAN); TAKE((n+3), FOURTH, SPAN)
 
@@ -61,7 +59,7 @@ loop:                                      \
 	TAKE_NEXT(FOURTH, SPAN); JNE loop; \
 sum:                                       \
 	JOIN_SETS(SPAN);                   \
-	UNLESS_STORE(combine);             \
+	UNLESS_STORE(sparse_Mode, combine); \
 	SET0(SPAN, PUT_SUM);               \
 	CLOSE_ROW(row);                    \
 combine:                                   \
