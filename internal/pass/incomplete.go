@@ -65,6 +65,7 @@ func (d *Data[T]) weightsOf(side Side, lo, hi int) []T {
 func (d *Data[T]) tally() {
 	major, minor := make([]float64, d.Len[d.major]), make([]float64, d.Len[d.major.Other()])
 	var t Totals
+	var total, squares compensated // losses are small differences from these
 	absent := int64(0) // the weight of an entry that is not stored
 	if d.isSparse && !d.absentMissing {
 		absent, t.Count = 1, int64(len(major))*int64(len(minor))
@@ -81,9 +82,9 @@ func (d *Data[T]) tally() {
 		t.Count -= absent
 		major[i] += w - float64(absent)
 		minor[j] += w - float64(absent)
-		t.Sum, t.SumSquares, t.Max = t.Sum+w*v, t.SumSquares+w*v*v, max(t.Max, math.Abs(v))
+		total, squares, t.Max = total.plus(w*v), squares.plus(w*v*v), max(t.Max, math.Abs(v))
 	})
-	t.Weight = sum(major)
+	t.Weight, t.Sum, t.SumSquares = sum(major), total.value(), squares.value()
 	d.Totals = t
 	for side, weights := range map[Side][]float64{d.major: major, d.major.Other(): minor} {
 		d.LineWeights[side] = make([]T, len(weights))
@@ -93,6 +94,23 @@ func (d *Data[T]) tally() {
 			}
 		}
 	}
+}
+
+// A compensated sum keeps what its additions round away, so its error does not grow
+// with the number of terms.
+type compensated struct{ sum, lost float64 }
+
+func (c compensated) plus(x float64) compensated {
+	sum := c.sum + x
+	added := sum - c.sum
+	return compensated{sum, c.lost + ((c.sum - (sum - added)) + (x - added))}
+}
+
+func (c compensated) value() float64 {
+	if math.IsNaN(c.lost) { // the sum has overflowed
+		return c.sum
+	}
+	return c.sum + c.lost
 }
 
 // list returns the count entries for which pick holds, with the values that it gives them.
