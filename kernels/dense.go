@@ -37,6 +37,7 @@ const (
 	dotDepthBytes = 4 << 10   // a row of a block of MulBT: those of one tile stay in L1
 	panelBytes    = 256       // a multiple of the width of every back end's tile
 	dotCols       = 4         // rows of B in a tile of MulBT
+	mostDotRows   = 21        // rows of A in a piece of MulBT
 	transposeSide = 64
 )
 
@@ -156,6 +157,7 @@ func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 	}
 	for k := 0; k < a.Cols; k += p.K {
 		p.K, p.Mode = evenPartOf(cacheLine/size, a.Cols-k, dotDepthBytes/size), mode.at(k)
+		height := min(max(s.table.MulBTBytes/(p.K*size), s.table.MulBTRows), mostDotRows)
 		for j, width := 0, 0; j < c.Cols; j += width {
 			width = evenPartOf(dotCols, c.Cols-j, blockBytes/max(p.K*size, cacheLine))
 			p.B = b.from(j, k)
@@ -167,7 +169,7 @@ func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 				p.Prefetch = ahead.prefetchOver(tiles(width), steps(p.K))
 			}
 			for i := 0; i < c.Rows; i += p.M {
-				p.M, p.N = evenPart(c.Rows-i, s.table.MulBTRows*s.table.MulBTTiles), width
+				p.M, p.N = evenPart(c.Rows-i, height), width
 				p.C, p.A = c.from(i, j), a.from(i, k)
 				run(s.table.MulBT, &p)
 			}

@@ -22,7 +22,7 @@ func smallShapes(family kerneltest.Family) (shapes []shape) {
 	for n := 0; n <= 100; n += step {
 		shapes = append(shapes, shape{1 + n%7, n, 1 + n%5}, shape{1 + n%6, 1 + n%9, n / 2}, shape{n / 4, 1 + n%19, 1 + n%11})
 	}
-	shapes = append(shapes, shape{2, 230, 3}) // two batches of logarithms, and a rest
+	shapes = append(shapes, shape{2, 230, 3})                    // two batches of logarithms, and a rest
 	for n := 4; n <= 96 && family == kerneltest.Sparse; n += 4 { // each width, full and not, on long rows
 		shapes = append(shapes, shape{3, n, 27}, shape{3, n - 1, 27})
 	}

@@ -8,7 +8,7 @@ func portable[T Float]() abi.Table[T] {
 		Lanes: 1,
 
 		Mul: mulGo[T], MulRows: 4,
-		MulBT: mulBTGo[T], MulBTRows: 4, MulBTTiles: 1,
+		MulBT: mulBTGo[T], MulBTRows: 4,
 		Triangle:   triangleGo[T],
 		DotColumns: dotColumnsGo[T],
 		Transpose:  transposeGo[T], TransposeMin: 1,

@@ -25,7 +25,7 @@ func NewSweepPlan[T Float](rank int) *SweepPlan[T] {
 		panic(fmt.Sprintf("kernels: sweep of rank %d, want >= 0", rank))
 	}
 	p := &SweepPlan[T]{rank: rank}
-	p.groups = make([]abi.Group, 0, rank/abi.GroupSize+1)
+	p.groups = make([]abi.Group, 0, rank/2+1) // enough if every other component is frozen
 	p.coefficients = make([]T, cap(p.groups)*p.groupLen())
 	return p
 }
@@ -42,44 +42,43 @@ func (p *SweepPlan[T]) Prepare(q Mat[T], l1 []T, frozen []bool) {
 	if frozen != nil {
 		checkLen("Prepare: frozen", len(frozen), p.rank)
 	}
-	clear(p.coefficients)
 	p.groups = p.groups[:0]
 	changes := func(k int) bool {
 		diagonal := q.Data[k*q.Stride+k]
 		return (frozen == nil || !frozen[k]) && diagonal > 0 && !math.IsInf(float64(1/diagonal), 0)
 	}
-	left, room := 0, 0 // the components still to place, and the free slots of the last group
-	for k := range p.rank {
-		if changes(k) {
-			left++
+	for first, end := 0, 0; first < p.rank; first = end + 1 {
+		for end = first; end < p.rank && changes(end); {
+			end++
+		}
+		// Groups are even, as the sums of a lone component would wait on each other.
+		for size := 0; first < end; first += size {
+			size = evenPart(end-first, abi.GroupSize)
+			p.addGroup(q, l1, first, size)
 		}
 	}
-	for k := range p.rank {
-		if !changes(k) {
-			continue
-		}
-		if room == 0 { // groups are even, as the sums of a lone component would wait on each other
-			p.groups, room = append(p.groups, abi.Group{}), evenPart(left, abi.GroupSize)
-		}
-		left, room = left-1, room-1
-		row := q.Row(k)
-		group := &p.groups[len(p.groups)-1]
-		slot := p.coefficients[(len(p.groups)-1)*p.groupLen()+group.Size:]
-		if l1 != nil {
+}
+
+// addGroup appends the group of so many components from first on.
+func (p *SweepPlan[T]) addGroup(q Mat[T], l1 []T, first, size int) {
+	group, coefficients := abi.Group{Size: size}, p.coefficients[len(p.groups)*p.groupLen():][:p.groupLen()]
+	clear(coefficients)
+	for s := range size {
+		k := first + s
+		row, slot := q.Row(k), coefficients[s:]
+		if group.Rows[s] = k; l1 != nil {
 			slot[abi.GroupL1] = l1[k]
 		}
 		slot[abi.GroupInverse] = 1 / row[k]
 		for l, value := range row {
-			slot[abi.GroupAcross+l*abi.GroupSize] = -value
+			if l < first || l > k {
+				slot[abi.GroupAcross+l*abi.GroupSize] = -value
+			} else if l < k {
+				slot[abi.GroupWithin+(l-first)*abi.GroupSize] = -value
+			}
 		}
-		slot[abi.GroupAcross+k*abi.GroupSize] = 0
-		for t, l := range group.Rows[:group.Size] {
-			slot[abi.GroupWithin+t*abi.GroupSize] = -row[l]
-			slot[abi.GroupAcross+l*abi.GroupSize] = 0
-		}
-		group.Rows[group.Size] = k
-		group.Size++
 	}
+	p.groups = append(p.groups, group)
 }
 
 // Sweep runs sweeps rounds of coordinate descent (HALS) on the r x n matrix x.

@@ -47,8 +47,7 @@
 #define UPPER_HALF(v, half) VEXTRACTF128 $1, v, half
 
 // SET_TAIL makes the _TAIL macros touch only the first n lanes. V15 holds the mask,
-// and lanes that are left out load as zeros. Only AVX-512 uses the register tmp: the
-// unrolled panels rely on that.
+// and lanes that are left out load as zeros. Only AVX-512 uses the register tmp.
 #define SET_TAIL(n, tmp)    FIRST_LANES(n, X15, Y15)
 #define LOAD_TAIL(mem, v)   VMASKMOVPS mem, Y15, v
 #define STORE_TAIL(v, mem)  VMASKMOVPS v, Y15, mem

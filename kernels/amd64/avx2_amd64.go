@@ -6,7 +6,7 @@ import "github.com/nmf/nmf/kernels/internal/abi"
 
 // InstallAVX2 puts the AVX2 kernels into the tables.
 func InstallAVX2(single *abi.Table[float32], double *abi.Table[float64]) {
-	setTiles(single, double, tiles{bytes: 32, mulVectors: 2, sweepVectors: 6, dotRows: 3, dotTiles: 7})
+	setTiles(single, double, tiles{bytes: 32, mulVectors: 2, sweepVectors: 6, dotRows: 3, dotBytes: 96 << 10})
 	single.Mul, double.Mul = mulAVX2F32, mulAVX2F64
 	single.MulBT, double.MulBT = mulBTAVX2F32, mulBTAVX2F64
 	single.Triangle, double.Triangle = triangleAVX2F32, triangleAVX2F64

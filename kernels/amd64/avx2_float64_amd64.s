@@ -36,7 +36,7 @@ TEXT ·sampledMulAVX2F64(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "sampled.h"
 
-TEXT ·sweepAVX2F64(SB), NOSPLIT, $8-8
+TEXT ·sweepAVX2F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sweep.h"
 
@@ -101,5 +101,3 @@ TEXT ·summarizeAVX2F64(SB), NOSPLIT, $0-8
 	REDUCE(SUMMARIZE)
 
 #include "beta.h"
-#include "mulwhole.h"
-#include "sweepwhole.h"

@@ -6,7 +6,7 @@ import "github.com/nmf/nmf/kernels/internal/abi"
 
 // InstallAVX512 puts the AVX-512 kernels into the tables, over those of AVX2.
 func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
-	setTiles(single, double, tiles{bytes: 64, mulVectors: 4, sweepVectors: 4, dotRows: 6, dotTiles: 1})
+	setTiles(single, double, tiles{bytes: 64, mulVectors: 4, sweepVectors: 4, dotRows: 6, dotBytes: 20 << 10})
 	single.Mul, double.Mul = mulAVX512F32, mulAVX512F64
 	single.MulBT, double.MulBT = mulBTAVX512F32, mulBTAVX512F64
 	single.Triangle, double.Triangle = triangleAVX512F32, triangleAVX512F64

@@ -32,7 +32,7 @@ TEXT ·sampledMulAVX512F32(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "sampled.h"
 
-TEXT ·sweepAVX512F32(SB), NOSPLIT, $8-8
+TEXT ·sweepAVX512F32(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sweep.h"
 

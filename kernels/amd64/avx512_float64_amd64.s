@@ -32,7 +32,7 @@ TEXT ·sampledMulAVX512F64(SB), NOSPLIT, $48-8
 	MOVQ args+0(FP), ARGS
 #include "sampled.h"
 
-TEXT ·sweepAVX512F64(SB), NOSPLIT, $8-8
+TEXT ·sweepAVX512F64(SB), NOSPLIT, $0-8
 	MOVQ args+0(FP), ARGS
 #include "sweep.h"
 

@@ -23,6 +23,15 @@ loop:                                     \
 	WIDTH(FINISH_SUM, V0, V1, V2, V3);  \
 	JMP  next
 
+// PICK_WIDTH jumps to the width that suits the columns LEFT.
+#define PICK_WIDTH(whole, ragged1, ragged2, ragged3, ragged4) \
+	CMPQ LEFT, $PANEL_COLS; JGE whole;            \
+	CMPQ LEFT, $LANES;      JLE ragged1;          \
+	AVX512_ONLY(CMPQ_LEFT(3*LANES); JGT ragged4); \
+	AVX512_ONLY(CMPQ_LEFT(2*LANES); JGT ragged3); \
+	JMP  ragged2
+#define CMPQ_LEFT(n) CMPQ LEFT, $(n)
+
 // AVX2 too takes four vectors while it can, and asks for the next four of A.
 #define FOUR_SUMS(F, c0, c1, c2, c3) WHOLE2(F, c0, c1, c2, c3); F(LOAD, STORE, (2*VBYTES), V12, c2); F(LOAD, STORE, (3*VBYTES), V13, c3)
 #define IF_FOUR_LEFT                 CMPQ LEFT, $(4*LANES); JGE four

@@ -5,8 +5,9 @@ package amd64
 import "github.com/nmf/nmf/kernels/internal/abi"
 
 // tiles are the sizes that an instruction set's assembly is written for: the bytes in a
-// vector, the vectors in a panel of Mul and of Sweep, and the rows and tiles of MulBT.
-type tiles struct{ bytes, mulVectors, sweepVectors, dotRows, dotTiles int }
+// vector, the vectors in a panel of Mul and of Sweep, the rows of a tile of MulBT,
+// and the bytes of A in its strip. Timing chose the last: L1 for AVX-512, L2 for AVX2.
+type tiles struct{ bytes, mulVectors, sweepVectors, dotRows, dotBytes int }
 
 func setTiles(single *abi.Table[float32], double *abi.Table[float64], sizes tiles) {
 	setLanes(single, sizes.bytes/4, sizes)
@@ -16,7 +17,7 @@ func setTiles(single *abi.Table[float32], double *abi.Table[float64], sizes tile
 func setLanes[T abi.Float](t *abi.Table[T], lanes int, sizes tiles) {
 	t.Lanes = lanes
 	t.MulRows, t.MulCols = 6, sizes.mulVectors*lanes
-	t.MulBTRows, t.MulBTTiles = sizes.dotRows, sizes.dotTiles
+	t.MulBTRows, t.MulBTBytes = sizes.dotRows, sizes.dotBytes
 	t.SweepCols = sizes.sweepVectors * lanes
 	t.TransposeMin = 4
 	t.SparseMulCols = 6 * lanes

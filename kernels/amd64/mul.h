@@ -1,16 +1,47 @@
 // Mul: C ∘= A·B, or C = V/max(A·B, Floor), for a strip of up to 6 rows.
 //
-// The strip is covered by panels, the last of which may be ragged. Each is one
-// tile, kept in registers for all K steps. tile.h has the register map; to
-// finish a tile, the registers that walked A and B hold the strides of C and V.
+// The strip is covered by panels, the last of which may be ragged. Each is one tile,
+// kept in registers for all K steps, and each shape of tile has a function of its own.
+// tile.h has the register map; to finish a tile, the registers that walked A and B
+// hold the strides of C and V.
 
 #define C_PTR    R14
 #define V_PTR    R15
 #define C_STRIDE A_PTR
 #define V_STRIDE B_PTR
 
-#define CLEAR(load, store, at, b, c)           ZERO(c)
-#define CLEAR_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(CLEAR, c0, c1, c2, c3)
+// The CPU does not see the stride of unrolled loads, so each step asks for the row
+// of B that is eight steps on. For the last eight, that is in the next panel.
+#define B_AHEAD     R15 // one of these two offsets
+#define ROWS_AHEAD  (SP)
+#define PANEL_AHEAD 8(SP)
+
+#define SET_OFFSETS(vectors) \
+	LEAQ    63(B_STRIDE*8), B_AHEAD;       \
+	MOVQ    B_AHEAD, ROWS_AHEAD;           \
+	XORL    B_AHEAD, B_AHEAD;              \
+	MOVQ    $8, COUNT;                     \
+	SUBQ    product_K(ARGS), COUNT;        \
+	CMOVQLT COUNT, B_AHEAD;                \
+	IMULQ   B_STRIDE, B_AHEAD;             \
+	ADDQ    $(vectors*VBYTES+63), B_AHEAD; \
+	MOVQ    B_AHEAD, PANEL_AHEAD
+#define PICK_OFFSET MOVQ ROWS_AHEAD, B_AHEAD; CMPQ COUNT, $8; CMOVQLT PANEL_AHEAD, B_AHEAD
+
+#define MUL_B(load, store, at, b, c)           MUL b, V14, c
+#define FIRST_ROW(WIDTH, i, a, c0, c1, c2, c3) BROADCAST a, V14; WIDTH(MUL_B, c0, c1, c2, c3)
+#define FMA_ROW(WIDTH, i, a, c0, c1, c2, c3)   BROADCAST a, V14; WIDTH(FMA_B, c0, c1, c2, c3)
+
+#define FETCH_B(load, store, at, b, c) PREFETCHT0 at(B_PTR)(B_AHEAD*1)
+#define ONE_STEP(ROWS, WIDTH, ROW) \
+	AVX2_ONLY(WHOLE1(FETCH_B, _, _, _, _)); \
+	AVX512_ONLY(WIDTH(FETCH_B, _, _, _, _)); \
+	WIDTH(LOAD_B, _, _, _, _); \
+	ROWS(ROW, WIDTH);          \
+	ADDQ B_STRIDE, B_PTR;      \
+	ADDQ A_STEP, A_PTR
+#define TWO_STEPS(ROWS, WIDTH)  ONE_STEP(ROWS, WIDTH, FMA_ROW); ONE_STEP(ROWS, WIDTH, FMA_ROW)
+#define FOUR_STEPS(ROWS, WIDTH) TWO_STEPS(ROWS, WIDTH); TWO_STEPS(ROWS, WIDTH)
 
 #define FIND_C MOVQ product_C(ARGS), C_PTR; ADDQ AT, C_PTR; BYTES(product_CStride, C_STRIDE)
 #define FIND_V_AND_FLOOR \
@@ -20,87 +51,112 @@
 	SCALAR(product_Floor(ARGS), V12)
 
 #define IF_MODE(mode, label) CMPQ product_Mode(ARGS), $mode; JEQ label
-#define ROW_DONE(i)          IF_HEIGHT((i+1), next); ADDQ C_STRIDE, C_PTR
 
-#define PUT(load, store, at, b, c)           store(c, at(C_PTR))
-#define PUT_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(PUT, c0, c1, c2, c3); ROW_DONE(i)
+// What each mode does with a vector of the tile. V12 holds the floor.
+#define PUT(load, store, at, b, c)       store(c, at(C_PTR))
+#define ADD_TO(load, store, at, b, c)    load(at(C_PTR), V14); ADD c, V14, c; store(c, at(C_PTR))
+#define TAKE_FROM(load, store, at, b, c) load(at(C_PTR), V14); SUB c, V14, c; store(c, at(C_PTR))
+#define QUOTIENT(load, store, at, b, c)  MAX c, V12, c; load(at(V_PTR), V14); DIV c, V14, c; store(c, at(C_PTR))
 
-#define UPDATE(load, store, at, b, c)           COMBINE(load, store, c, at(C_PTR))
-#define UPDATE_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(UPDATE, c0, c1, c2, c3); ROW_DONE(i)
+#define PUT_ROW(WIDTH, i, a, c0, c1, c2, c3)      WIDTH(PUT, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR
+#define ADD_ROW(WIDTH, i, a, c0, c1, c2, c3)      WIDTH(ADD_TO, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR
+#define SUBTRACT_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(TAKE_FROM, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR
+#define QUOTIENT_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(QUOTIENT, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR; ADDQ V_STRIDE, V_PTR
 
-// V12 holds the floor.
-#define QUOTIENT(load, store, at, b, c) \
-	MAX c, V12, c;        \
-	load(at(V_PTR), V14); \
-	DIV c, V14, c;        \
-	store(c, at(C_PTR))
-#define QUOTIENT_ROW(WIDTH, i, a, c0, c1, c2, c3) \
-	WIDTH(QUOTIENT, c0, c1, c2, c3); \
-	ROW_DONE(i);                     \
-	ADDQ V_STRIDE, V_PTR
+// The first step starts the tile. The bits of K-1 then ask for 1, 2 and 4 steps, and
+// the rest go by eights. AGAIN lets wider, and so fewer, panels prefetch as much. A small
+// K leaves little time for jumps, so the way of a stored product has the fewest.
+#define MUL_PANELS(name, ROWS, WIDTH, vectors, AGAIN) \
+TEXT name<>(SB), NOSPLIT, $16-0;             \
+	SET_OFFSETS(vectors);                \
+	JMP   panel;                         \
+combine:                                     \
+	IF_MODE(const_modeDivide, divide);   \
+	IF_MODE(const_modeAdd, add);         \
+	ROWS(SUBTRACT_ROW, WIDTH);           \
+	JMP   next;                          \
+add:                                         \
+	ROWS(ADD_ROW, WIDTH);                \
+	JMP   next;                          \
+divide:                                      \
+	FIND_V_AND_FLOOR;                    \
+	ROWS(QUOTIENT_ROW, WIDTH);           \
+	JMP   next;                          \
+few:                                         \
+	TESTB $1, COUNT;                     \
+	JEQ   two;                           \
+	ONE_STEP(ROWS, WIDTH, FMA_ROW);      \
+	TESTB $2, COUNT;                     \
+	JEQ   four;                          \
+two:                                         \
+	TWO_STEPS(ROWS, WIDTH);              \
+	JMP   four;                          \
+panel:                                       \
+	MOVQ  product_A(ARGS), A_PTR;        \
+	MOVQ  product_B(ARGS), B_PTR;        \
+	ADDQ  AT, B_PTR;                     \
+	MOVQ  product_K(ARGS), COUNT;        \
+	DECQ  COUNT;                         \
+	PICK_OFFSET;                         \
+	ONE_STEP(ROWS, WIDTH, FIRST_ROW);    \
+	AGAIN;                               \
+	TESTB $3, COUNT;                     \
+	JNE   few;                           \
+four:                                        \
+	TESTB $4, COUNT;                     \
+	JNE   half;                          \
+	JMP   counted;                       \
+	PCALIGN $64;                         \
+eight:                                       \
+	PICK_OFFSET;                         \
+	FOUR_STEPS(ROWS, WIDTH);             \
+	AGAIN;                               \
+half:                                        \
+	FOUR_STEPS(ROWS, WIDTH);             \
+counted:                                     \
+	PREFETCH_IF_ANY;                     \
+	SUBQ  $8, COUNT;                     \
+	JGE   eight;                         \
+	FIND_C;                              \
+	UNLESS_STORE(product_Mode, combine); \
+	ROWS(PUT_ROW, WIDTH);                \
+next:                                        \
+	NEXT_PANEL(vectors, panel)
 
-#define MUL_STEPS(ROWS, WIDTH, loop, finish) STEPS(ROWS, WIDTH, PREFETCHING_LOOP, loop, finish)
-
-#define MUL_TILE(WIDTH, start, h1, h2, h3, h4, h5, h6, finish, put, divide) \
-start:                                                  \
-	ROW0(CLEAR_ROW, WIDTH); IF_HEIGHT(1, h1);       \
-	ROW1(CLEAR_ROW, WIDTH); IF_HEIGHT(2, h2);       \
-	ROW2(CLEAR_ROW, WIDTH); IF_HEIGHT(3, h3);       \
-	ROW3(CLEAR_ROW, WIDTH); IF_HEIGHT(4, h4);       \
-	ROW4(CLEAR_ROW, WIDTH); IF_HEIGHT(5, h5);       \
-	ROW5(CLEAR_ROW, WIDTH);                         \
-	MUL_STEPS(ROWS6, WIDTH, h6, finish);            \
-	MUL_STEPS(ROWS5, WIDTH, h5, finish);            \
-	MUL_STEPS(ROWS4, WIDTH, h4, finish);            \
-	MUL_STEPS(ROWS3, WIDTH, h3, finish);            \
-	MUL_STEPS(ROWS2, WIDTH, h2, finish);            \
-	MUL_STEPS(ROWS1, WIDTH, h1, finish);            \
-finish:                                                 \
-	MOVQ product_M(ARGS), HEIGHT;                   \
-	FIND_C;                                         \
-	IF_MODE(const_modeStore, put);                  \
-	IF_MODE(const_modeDivide, divide);              \
-	LOAD_MODE(product_Mode, V_PTR);                 \
-	ROWS6(UPDATE_ROW, WIDTH);                       \
-put:                                                    \
-	ROWS6(PUT_ROW, WIDTH);                          \
-divide:                                                 \
-	FIND_V_AND_FLOOR;                               \
-	ROWS6(QUOTIENT_ROW, WIDTH)
-
-#define FIRST_PANEL XORL AT, AT
-#define UNROLLED_PANELS \
-	FIRST_PANEL;                  \
-	CALL  mulWhole<>(SB);         \
-	MOVQ  product_M(ARGS), HEIGHT; \
-	TESTQ LEFT, LEFT;             \
-	JEQ   next
+// MUL_LOW and MUL_WIDTH make the functions for a width: one for each height up to 4 or 6,
+// and name, which picks among them.
+#define MUL_LOW(WIDTH, vectors, AGAIN, name, h1, h2, h3, h4) \
+	MUL_PANELS(h1, ROWS1, WIDTH, vectors, AGAIN); \
+	MUL_PANELS(h2, ROWS2, WIDTH, vectors, AGAIN); \
+	MUL_PANELS(h3, ROWS3, WIDTH, vectors, AGAIN); \
+	MUL_PANELS(h4, ROWS4, WIDTH, vectors, AGAIN); \
+TEXT name<>(SB), NOSPLIT|NOFRAME, $0-0;               \
+	MOVQ product_M(ARGS), HEIGHT;                 \
+	GO_IF_HEIGHT(4, h4);                          \
+	GO_IF_HEIGHT(3, h3);                          \
+	GO_IF_HEIGHT(2, h2);                          \
+	GO_IF_HEIGHT(1, h1)
+#define MUL_WIDTH(WIDTH, vectors, name, h1, h2, h3, h4, h5, h6) \
+	MUL_PANELS(h5, ROWS5, WIDTH, vectors, NOTHING);         \
+	MUL_PANELS(h6, ROWS6, WIDTH, vectors, NOTHING);         \
+	MUL_LOW(WIDTH, vectors, NOTHING, name, h1, h2, h3, h4); \
+	GO_IF_HEIGHT(5, h5);                                    \
+	JMP h6<>(SB)
 
 	BYTES(product_AStride, A_STRIDE)
 	BYTES(product_AStep, A_STEP)
 	BYTES(product_BStride, B_STRIDE)
 	SET_A_STRIDES
-	MOVQ product_M(ARGS), HEIGHT
 	MOVQ product_N(ARGS), LEFT
-	AVX2_ONLY(UNROLLED_PANELS)
-	SET_LAST_TAIL
-	AVX512_ONLY(FIRST_PANEL)
-
-panel:
-	MOVQ product_A(ARGS), A_PTR
-	MOVQ product_B(ARGS), B_PTR
-	ADDQ AT, B_PTR
-	MOVQ product_K(ARGS), COUNT
-	PICK_WIDTH(w, r1, r2, r3, r4)
-
-	MUL_TILE(PANEL, w, wh1, wh2, wh3, wh4, wh5, wh6, wfinish, wput, wdivide)
-	MUL_TILE(RAGGED1, r1, r1h1, r1h2, r1h3, r1h4, r1h5, r1h6, r1finish, r1put, r1divide)
-	MUL_TILE(RAGGED2, r2, r2h1, r2h2, r2h3, r2h4, r2h5, r2h6, r2finish, r2put, r2divide)
-	AVX512_ONLY(MUL_TILE(RAGGED3, r3, r3h1, r3h2, r3h3, r3h4, r3h5, r3h6, r3finish, r3put, r3divide))
-	AVX512_ONLY(MUL_TILE(RAGGED4, r4, r4h1, r4h2, r4h3, r4h4, r4h5, r4h6, r4finish, r4put, r4divide))
-
-next:
-	ADDQ $(PANEL_VECTORS*VBYTES), AT
-	SUBQ $PANEL_COLS, LEFT
-	JGT  panel
+	XORL AT, AT
+	AVX2_ONLY(CALL_IF_LEFT((3*LANES), mulWide))
+	COVER(mulWhole, mulRagged1, mulRagged2, mulRagged3, mulRagged4)
 	RETURN
+
+// A tile too high for it leaves its columns to the next width.
+AVX2_ONLY(MUL_LOW(WHOLE3, 3, PREFETCH_IF_ANY, mulWide, mulWide1, mulWide2, mulWide3, mulWide4); RET)
+MUL_WIDTH(PANEL, PANEL_VECTORS, mulWhole, mulWhole1, mulWhole2, mulWhole3, mulWhole4, mulWhole5, mulWhole6)
+MUL_WIDTH(RAGGED1, 1, mulRagged1, mul1x1, mul2x1, mul3x1, mul4x1, mul5x1, mul6x1)
+MUL_WIDTH(RAGGED2, 2, mulRagged2, mul1x2, mul2x2, mul3x2, mul4x2, mul5x2, mul6x2)
+AVX512_ONLY(MUL_WIDTH(RAGGED3, 3, mulRagged3, mul1x3, mul2x3, mul3x3, mul4x3, mul5x3, mul6x3))
+AVX512_ONLY(MUL_WIDTH(RAGGED4, 4, mulRagged4, mul1x4, mul2x4, mul3x4, mul4x4, mul5x4, mul6x4))

@@ -43,7 +43,8 @@
 	load(at(B_ROW3)(AT*1), V15); DOTS(DOT_FMA3, _)
 #define DOT_STEP(DOTS, load) DOTS(DOT_LOAD, load); DOT_ROWS_OF_B(DOTS, load, 0)
 
-// AVX2 first takes eight steps at a time, for the reason that mulwhole.h gives.
+// AVX2 first takes eight steps at a time. Its tile is half that of AVX-512, so counting
+// and branching weigh twice as much.
 #define DOT_LOAD_AT(at, n, mem, a, c0, c1, c2, c3) LOAD(at mem, a)
 #define DOT_STEP_AT(DOTS, i) DOTS(DOT_LOAD_AT, (i*VBYTES)); DOT_ROWS_OF_B(DOTS, LOAD, (i*VBYTES))
 #define DOT_FOUR(DOTS, i)    DOT_STEP_AT(DOTS, i); DOT_STEP_AT(DOTS, (i+1)); DOT_STEP_AT(DOTS, (i+2)); DOT_STEP_AT(DOTS, (i+3))

@@ -3,102 +3,151 @@
 // A group of components and a panel of X make one tile of tile.h, whose A is the
 // group's coefficients and whose B is X. The tile then becomes new rows of X one
 // by one, and each is passed on, still in registers, to the rows after it. That
-// chain overlaps with the next panel, which does not depend on it. abi.Sweep has
-// the formulas.
-//
-//	V8  zero
+// chain overlaps with the next panel, which does not depend on it. Each shape of tile
+// has a function of its own, which leaves out the coefficients that are always 0.
+// abi.Sweep has the formulas.
 
 #define GROUP  R14 // the current abi.Group
 #define COEFFS R15 // its coefficients
 #define ROUNDS R10 // rounds still to do
+#define GROUPS_END R11
+#define ROWS_AFTER R9 // the rows of X after the group's
 
-#define GROUPS_END (SP)
+// A tile's frame holds each slot's row of B, then of X.
+#define SLOT_B(i) (8*i)(SP)
+#define SLOT_X(i) (32+8*i)(SP)
 
-// ROW_OF points B_PTR at the panel in slot i's row of a matrix.
-#define ROW_OF(matrix, stride, i) \
+#define FIND_ROW(matrix, stride, i, row) \
 	MOVQ  (group_Rows+8*i)(GROUP), B_PTR; \
 	IMULQ stride(ARGS), B_PTR;            \
-	LEAQ  (AT)(B_PTR*SIZE), B_PTR;        \
-	ADDQ  matrix(ARGS), B_PTR
+	SHLQ  $LOG_SIZE, B_PTR;               \
+	ADDQ  matrix(ARGS), B_PTR;            \
+	MOVQ  B_PTR, row
+#define FIND_ROWS(WIDTH, i, a, c0, c1, c2, c3) \
+	FIND_ROW(sweep_B, sweep_BStride, i, SLOT_B(i)); \
+	FIND_ROW(sweep_X, sweep_XStride, i, SLOT_X(i))
 
-#define BEGIN(load, store, at, b, c) load(at(B_PTR), c); SUB V14, c, c
+#define BEGIN(load, store, at, b, c) load(at(B_PTR)(AT*1), c); SUB V14, c, c
 #define BEGIN_ROW(WIDTH, i, a, c0, c1, c2, c3) \
-	ROW_OF(sweep_B, sweep_BStride, i);               \
+	MOVQ      SLOT_B(i), B_PTR;                      \
 	BROADCAST ((const_groupL1+i)*SIZE)(COEFFS), V14; \
-	WIDTH(BEGIN, c0, c1, c2, c3);                    \
-	MOVQ sweep_X(ARGS), B_PTR;                       \
-	ADDQ AT, B_PTR
+	WIDTH(BEGIN, c0, c1, c2, c3)
 
-#define SETTLE(load, store, at, b, c) MUL V14, c, b; MAX b, V8, b; store(b, at(B_PTR))
-#define SETTLE_ROW(WIDTH, i, a, c0, c1, c2, c3) \
-	ROW_OF(sweep_X, sweep_XStride, i);                    \
+// TIMESn adds the row in the registers of B to a slot, with the slot's coefficient in
+// the n-th four at A_PTR.
+#define TIMES(n, WIDTH, i, c0, c1, c2, c3)  BROADCAST ((4*n+i)*SIZE)(A_PTR), V14; WIDTH(FMA_B, c0, c1, c2, c3)
+#define TIMES0(WIDTH, i, a, c0, c1, c2, c3) TIMES(0, WIDTH, i, c0, c1, c2, c3)
+#define TIMES1(WIDTH, i, a, c0, c1, c2, c3) TIMES(1, WIDTH, i, c0, c1, c2, c3)
+#define TIMES2(WIDTH, i, a, c0, c1, c2, c3) TIMES(2, WIDTH, i, c0, c1, c2, c3)
+#define TIMES3(WIDTH, i, a, c0, c1, c2, c3) TIMES(3, WIDTH, i, c0, c1, c2, c3)
+
+#define LOAD_NEXT_B(load, store, at, b, c) load(at(B_PTR)(B_STRIDE*1), b)
+#define ONE_ACROSS(ROWS, WIDTH, F)         WIDTH(LOAD_B, _, _, _, _); ROWS(F, WIDTH); ADDQ B_STRIDE, B_PTR
+#define TWO_ACROSS(ROWS, WIDTH, F, G) \
+	WIDTH(LOAD_B, _, _, _, _);      \
+	ROWS(F, WIDTH);                 \
+	WIDTH(LOAD_NEXT_B, _, _, _, _); \
+	ROWS(G, WIDTH);                 \
+	LEAQ (B_PTR)(B_STRIDE*2), B_PTR
+
+// OTHER_ROWS adds the next COUNT rows of X to every slot.
+#define OTHER_ROWS(ROWS, WIDTH, four, counted, one, done) \
+	JMP   counted;                           \
+	PCALIGN $32;                             \
+four:                                            \
+	TWO_ACROSS(ROWS, WIDTH, TIMES0, TIMES1); \
+	TWO_ACROSS(ROWS, WIDTH, TIMES2, TIMES3); \
+	ADDQ  $(16*SIZE), A_PTR;                 \
+counted:                                         \
+	SUBQ  $4, COUNT;                         \
+	JGE   four;                              \
+	TESTB $2, COUNT;                         \
+	JEQ   one;                               \
+	TWO_ACROSS(ROWS, WIDTH, TIMES0, TIMES1); \
+	ADDQ  $(8*SIZE), A_PTR;                  \
+one:                                             \
+	TESTB $1, COUNT;                         \
+	JEQ   done;                              \
+	ONE_ACROSS(ROWS, WIDTH, TIMES0);         \
+	ADDQ  $(4*SIZE), A_PTR;                  \
+done:
+
+// Of the group's own rows, each is added only to the slots before it.
+#define OWN_ROWS1(WIDTH) ADDQ B_STRIDE, B_PTR
+#define OWN_ROWS2(WIDTH) OWN_ROWS1(WIDTH); ONE_ACROSS(ROWS1, WIDTH, TIMES1)
+#define OWN_ROWS3(WIDTH) OWN_ROWS2(WIDTH); ONE_ACROSS(ROWS2, WIDTH, TIMES2)
+#define OWN_ROWS4(WIDTH) OWN_ROWS3(WIDTH); ONE_ACROSS(ROWS3, WIDTH, TIMES3)
+
+#define SCALE_SLOT(load, store, at, b, c) MUL V14, c, b
+#define CLAMP_SLOT(load, store, at, b, c) MAX b, V14, b; store(b, at(B_PTR)(AT*1))
+#define SETTLE(WIDTH, i, a, c0, c1, c2, c3) \
+	MOVQ      SLOT_X(i), B_PTR;                           \
 	BROADCAST ((const_groupInverse+i)*SIZE)(COEFFS), V14; \
-	WIDTH(SETTLE, c0, c1, c2, c3);                        \
-	IF_HEIGHT((i+1), next);                               \
-	LEAQ ((const_groupWithin+4*i)*SIZE)(COEFFS), A_PTR
+	WIDTH(SCALE_SLOT, c0, c1, c2, c3);                    \
+	ZERO(V14);                                            \
+	WIDTH(CLAMP_SLOT, c0, c1, c2, c3)
 
-#define SWEEP_TILE(WIDTH, start, h1, h2, h3, h4, finish) \
-start:                                            \
-	ROW0(BEGIN_ROW, WIDTH); IF_HEIGHT(1, h1); \
-	ROW1(BEGIN_ROW, WIDTH); IF_HEIGHT(2, h2); \
-	ROW2(BEGIN_ROW, WIDTH); IF_HEIGHT(3, h3); \
-	ROW3(BEGIN_ROW, WIDTH);                   \
-	STEPS(ROWS4, WIDTH, LOOP, h4, finish);    \
-	STEPS(ROWS3, WIDTH, LOOP, h3, finish);    \
-	STEPS(ROWS2, WIDTH, LOOP, h2, finish);    \
-	STEPS(ROWS1, WIDTH, LOOP, h1, finish);    \
-finish:                                           \
-	ROW0(SETTLE_ROW, WIDTH); ROW1(FMA_ROW, WIDTH); ROW2(FMA_ROW, WIDTH); ROW3(FMA_ROW, WIDTH); \
-	ROW1(SETTLE_ROW, WIDTH); ROW2(FMA_ROW, WIDTH); ROW3(FMA_ROW, WIDTH);                       \
-	ROW2(SETTLE_ROW, WIDTH); ROW3(FMA_ROW, WIDTH);                                             \
-	ROW3(SETTLE_ROW, WIDTH)
+#define SETTLE1(W) ROW0(SETTLE, W)
+#define SETTLE2(W) SETTLE1(W); ROW1(TIMES0, W); ROW1(SETTLE, W)
+#define SETTLE3(W) \
+	ROW0(SETTLE, W); ROW1(TIMES0, W); ROW2(TIMES0, W); \
+	ROW1(SETTLE, W); ROW2(TIMES1, W);                  \
+	ROW2(SETTLE, W)
+#define SETTLE4(W) \
+	ROW0(SETTLE, W); ROW1(TIMES0, W); ROW2(TIMES0, W); ROW3(TIMES0, W); \
+	ROW1(SETTLE, W); ROW2(TIMES1, W); ROW3(TIMES1, W);                  \
+	ROW2(SETTLE, W); ROW3(TIMES2, W);                                   \
+	ROW3(SETTLE, W)
 
-#define SET_TAIL_OF_X MOVQ sweep_N(ARGS), LEFT; SET_LAST_TAIL
-#define UNROLLED_GROUP \
-	CALL  sweepWhole<>(SB); \
-	TESTQ LEFT, LEFT;       \
-	JEQ   next;             \
-	SET_LAST_TAIL;          \
-	ZERO(V8)
+#define SWEEP_PANELS(name, size, ROWS, OWN_ROWS, SETTLE_ALL, WIDTH, vectors) \
+TEXT name<>(SB), NOSPLIT, $64-0;                                \
+	ROWS(FIND_ROWS, WIDTH);                                 \
+panel:                                                          \
+	ROWS(BEGIN_ROW, WIDTH);                                 \
+	MOVQ sweep_X(ARGS), B_PTR;                              \
+	ADDQ AT, B_PTR;                                         \
+	LEAQ (const_groupAcross*SIZE)(COEFFS), A_PTR;           \
+	MOVQ group_Rows(GROUP), COUNT;                          \
+	OTHER_ROWS(ROWS, WIDTH, before4, before, before1, own); \
+	OWN_ROWS(WIDTH);                                        \
+	ADDQ $(4*size*SIZE), A_PTR;                             \
+	MOVQ ROWS_AFTER, COUNT;                                 \
+	OTHER_ROWS(ROWS, WIDTH, after4, after, after1, settle); \
+	LEAQ (const_groupWithin*SIZE)(COEFFS), A_PTR;           \
+	SETTLE_ALL(WIDTH);                                      \
+	NEXT_PANEL(vectors, panel)
 
-	MOVQ   $SIZE, A_STRIDE
-	MOVQ   $(3*SIZE), A_STRIDE3
-	MOVQ   $(4*SIZE), A_STEP
+// SWEEP_WIDTH makes the functions for a width: one for each height, and name, which
+// picks among them.
+#define SWEEP_WIDTH(WIDTH, vectors, name, h1, h2, h3, h4) \
+	SWEEP_PANELS(h1, 1, ROWS1, OWN_ROWS1, SETTLE1, WIDTH, vectors); \
+	SWEEP_PANELS(h2, 2, ROWS2, OWN_ROWS2, SETTLE2, WIDTH, vectors); \
+	SWEEP_PANELS(h3, 3, ROWS3, OWN_ROWS3, SETTLE3, WIDTH, vectors); \
+	SWEEP_PANELS(h4, 4, ROWS4, OWN_ROWS4, SETTLE4, WIDTH, vectors); \
+TEXT name<>(SB), NOSPLIT|NOFRAME, $0-0;                                 \
+	GO_IF_HEIGHT(4, h4);                                            \
+	GO_IF_HEIGHT(3, h3);                                            \
+	GO_IF_HEIGHT(2, h2);                                            \
+	JMP h1<>(SB)
+
 	BYTES(sweep_XStride, B_STRIDE)
-	IMUL3Q $group__size, (sweep_Groups+8)(ARGS), GROUP
-	ADDQ   sweep_Groups(ARGS), GROUP
-	MOVQ   GROUP, GROUPS_END
-	AVX512_ONLY(SET_TAIL_OF_X)
+	IMUL3Q $group__size, (sweep_Groups+8)(ARGS), GROUPS_END
+	ADDQ   sweep_Groups(ARGS), GROUPS_END
 	MOVQ   sweep_Sweeps(ARGS), ROUNDS
-
-	// A short group leaves rows of the tile unused, where a stray subnormal would be slow.
-	ROWS5(CLEAR_ROW, PANEL)
 
 round:
 	MOVQ sweep_Groups(ARGS), GROUP
 	MOVQ sweep_Coefficients(ARGS), COEFFS
 
 group:
-	MOVQ group_Size(GROUP), HEIGHT
-	MOVQ sweep_N(ARGS), LEFT
-	XORL AT, AT
-	AVX2_ONLY(UNROLLED_GROUP)
-
-panel:
-	MOVQ sweep_Rank(ARGS), COUNT
-	LEAQ (const_groupAcross*SIZE)(COEFFS), A_PTR
-	PICK_WIDTH(w, r1, r2, r3, r4)
-
-	SWEEP_TILE(PANEL, w, wh1, wh2, wh3, wh4, wfinish)
-	SWEEP_TILE(RAGGED1, r1, r1h1, r1h2, r1h3, r1h4, r1finish)
-	SWEEP_TILE(RAGGED2, r2, r2h1, r2h2, r2h3, r2h4, r2finish)
-	AVX512_ONLY(SWEEP_TILE(RAGGED3, r3, r3h1, r3h2, r3h3, r3h4, r3finish))
-	AVX512_ONLY(SWEEP_TILE(RAGGED4, r4, r4h1, r4h2, r4h3, r4h4, r4finish))
-
-next:
-	ADDQ   $(PANEL_VECTORS*VBYTES), AT
-	SUBQ   $PANEL_COLS, LEFT
-	JGT    panel
+	MOVQ   group_Size(GROUP), HEIGHT
+	MOVQ   sweep_Rank(ARGS), ROWS_AFTER
+	SUBQ   group_Rows(GROUP), ROWS_AFTER
+	SUBQ   HEIGHT, ROWS_AFTER
+	MOVQ   sweep_N(ARGS), LEFT
+	XORL   AT, AT
+	AVX2_ONLY(CALL_IF_LEFT((3*LANES), sweepWide))
+	COVER(sweepWhole, sweepRagged1, sweepRagged2, sweepRagged3, sweepRagged4)
 	IMUL3Q $(4*SIZE), sweep_Rank(ARGS), COUNT
 	LEAQ   (const_groupAcross*SIZE)(COEFFS)(COUNT*1), COEFFS
 	ADDQ   $group__size, GROUP
@@ -107,3 +156,10 @@ next:
 	DECQ   ROUNDS
 	JNE    round
 	RETURN
+
+AVX2_ONLY(SWEEP_WIDTH(WHOLE3, 3, sweepWide, sweepWide1, sweepWide2, sweepWide3, sweepWide4))
+SWEEP_WIDTH(PANEL, PANEL_VECTORS, sweepWhole, sweepWhole1, sweepWhole2, sweepWhole3, sweepWhole4)
+SWEEP_WIDTH(RAGGED1, 1, sweepRagged1, sweep1x1, sweep2x1, sweep3x1, sweep4x1)
+SWEEP_WIDTH(RAGGED2, 2, sweepRagged2, sweep1x2, sweep2x2, sweep3x2, sweep4x2)
+AVX512_ONLY(SWEEP_WIDTH(RAGGED3, 3, sweepRagged3, sweep1x3, sweep2x3, sweep3x3, sweep4x3))
+AVX512_ONLY(SWEEP_WIDTH(RAGGED4, 4, sweepRagged4, sweep1x4, sweep2x4, sweep3x4, sweep4x4))

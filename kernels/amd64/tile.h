@@ -56,45 +56,36 @@
 
 #define PANEL_COLS (PANEL_VECTORS*LANES)
 
-// SET_LAST_TAIL sets the mask for the last vector of a row of LEFT elements.
-#define SET_LAST_TAIL MOVQ LEFT, B_PTR; SPLIT_TAIL(B_PTR)
+// SET_LAST_TAIL sets the mask for the last vector of a row of LEFT elements, using
+// COUNT and B_PTR.
+#define SET_LAST_TAIL LEAQ -1(LEFT), COUNT; ANDQ $(LANES-1), COUNT; INCQ COUNT; SET_TAIL(COUNT, B_PTR)
 
-// PICK_WIDTH jumps to the width that suits the columns LEFT.
-#define PICK_WIDTH(whole, ragged1, ragged2, ragged3, ragged4) \
-	CMPQ LEFT, $PANEL_COLS; JGE whole;               \
-	CMPQ LEFT, $LANES;      JLE ragged1;             \
-	AVX512_ONLY(CMPQ_LEFT(3*LANES); JGT ragged4);    \
-	AVX512_ONLY(CMPQ_LEFT(2*LANES); JGT ragged3);    \
-	JMP  ragged2
-#define CMPQ_LEFT(n) CMPQ LEFT, $(n)
+// COVER calls a function for the whole panels among the columns LEFT, then one for
+// the rest. Each such function ends with NEXT_PANEL.
+#define COVER(whole, ragged1, ragged2, ragged3, ragged4) \
+	CALL_IF_LEFT(PANEL_COLS, whole);                 \
+	TESTQ LEFT, LEFT;                                \
+	JEQ   covered;                                   \
+	SET_LAST_TAIL;                                   \
+	AVX512_ONLY(CALL_IF_LEFT((3*LANES+1), ragged4)); \
+	AVX512_ONLY(CALL_IF_LEFT((2*LANES+1), ragged3)); \
+	CALL_IF_LEFT((LANES+1), ragged2);                \
+	CALL_IF_LEFT(1, ragged1);                        \
+covered:
+#define CALL_IF_LEFT(n, function) CMPQ LEFT, $n; JLT 2(PC); CALL function<>(SB)
 
-// NEXT_WHOLE_PANEL steps past a panel, and takes another if enough columns are LEFT.
-// If not, it returns. The loop is entered at more.
-#define NEXT_WHOLE_PANEL(vectors, more, panel) \
+// NEXT_PANEL steps past a panel, and takes another if enough columns are LEFT. If not,
+// it returns.
+#define NEXT_PANEL(vectors, panel) \
 	ADDQ $(vectors*VBYTES), AT;  \
 	SUBQ $(vectors*LANES), LEFT; \
-more:                                \
 	CMPQ LEFT, $(vectors*LANES); \
 	JGE  panel;                  \
 	RET
 
 // IF_HEIGHT jumps if the tile has n rows.
 #define IF_HEIGHT(n, label)       CMPQ HEIGHT, $n; JEQ label
-#define GO_IF_HEIGHT(n, function) CMPQ HEIGHT, $n; JNE 2(PC); JMP function
+#define GO_IF_HEIGHT(n, function) CMPQ HEIGHT, $n; JNE 2(PC); JMP function<>(SB)
 
-#define LOAD_B(load, store, at, b, c)        load(at(B_PTR), b)
-#define FMA_B(load, store, at, b, c)         FMA b, V14, c
-#define FMA_ROW(WIDTH, i, a, c0, c1, c2, c3) BROADCAST a, V14; WIDTH(FMA_B, c0, c1, c2, c3)
-
-#define STEP(ROWS, WIDTH, ROW) \
-	WIDTH(LOAD_B, _, _, _, _); \
-	ROWS(ROW, WIDTH);          \
-	ADDQ B_STRIDE, B_PTR;      \
-	ADDQ A_STEP, A_PTR
-
-// STEPS takes COUNT steps, in a loop of prefetch.h, then jumps to finish.
-#define STEPS(ROWS, WIDTH, AGAIN, loop, finish) \
-loop:                               \
-	STEP(ROWS, WIDTH, FMA_ROW); \
-	AGAIN(loop);                \
-	JMP finish
+#define LOAD_B(load, store, at, b, c) load(at(B_PTR), b)
+#define FMA_B(load, store, at, b, c)  FMA b, V14, c

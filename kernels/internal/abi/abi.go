@@ -22,7 +22,7 @@ type Table[T Float] struct {
 
 	MulBT      func(*Product[T]) // C ∘= A·B', with A[i,k] at i*AStride + k
 	MulBTRows  int               // the height of its tile
-	MulBTTiles int               // M is at most this many tiles
+	MulBTBytes int               // if not 0, M may be higher, with this many bytes of A
 
 	Triangle func(*Triangle[T])
 
@@ -148,7 +148,7 @@ const (
 	GroupAcross  = GroupWithin + GroupSize*GroupSize // [l*GroupSize+s]: -q[k,l], but 0 if l is in slots 0 to s
 )
 
-// Group lists the rows of X that one pass updates.
+// Group lists the rows of X that one pass updates, which are adjacent.
 type Group struct {
 	Size int
 	Rows [GroupSize]int
