@@ -10,38 +10,7 @@
 #define C_STRIDE A_PTR
 #define V_STRIDE B_PTR
 
-// The CPU does not see the stride of unrolled loads, so each step asks for the row
-// of B that is eight steps on. For the last eight, that is in the next panel.
-#define B_AHEAD     R15 // one of these two offsets
-#define ROWS_AHEAD  (SP)
-#define PANEL_AHEAD 8(SP)
-
-#define SET_OFFSETS(vectors) \
-	LEAQ    63(B_STRIDE*8), B_AHEAD;       \
-	MOVQ    B_AHEAD, ROWS_AHEAD;           \
-	XORL    B_AHEAD, B_AHEAD;              \
-	MOVQ    $8, COUNT;                     \
-	SUBQ    product_K(ARGS), COUNT;        \
-	CMOVQLT COUNT, B_AHEAD;                \
-	IMULQ   B_STRIDE, B_AHEAD;             \
-	ADDQ    $(vectors*VBYTES+63), B_AHEAD; \
-	MOVQ    B_AHEAD, PANEL_AHEAD
-#define PICK_OFFSET MOVQ ROWS_AHEAD, B_AHEAD; CMPQ COUNT, $8; CMOVQLT PANEL_AHEAD, B_AHEAD
-
-#define MUL_B(load, store, at, b, c)           MUL b, V14, c
-#define FIRST_ROW(WIDTH, i, a, c0, c1, c2, c3) BROADCAST a, V14; WIDTH(MUL_B, c0, c1, c2, c3)
-#define FMA_ROW(WIDTH, i, a, c0, c1, c2, c3)   BROADCAST a, V14; WIDTH(FMA_B, c0, c1, c2, c3)
-
-#define FETCH_B(load, store, at, b, c) PREFETCHT0 at(B_PTR)(B_AHEAD*1)
-#define ONE_STEP(ROWS, WIDTH, ROW) \
-	AVX2_ONLY(WHOLE1(FETCH_B, _, _, _, _)); \
-	AVX512_ONLY(WIDTH(FETCH_B, _, _, _, _)); \
-	WIDTH(LOAD_B, _, _, _, _); \
-	ROWS(ROW, WIDTH);          \
-	ADDQ B_STRIDE, B_PTR;      \
-	ADDQ A_STEP, A_PTR
-#define TWO_STEPS(ROWS, WIDTH)  ONE_STEP(ROWS, WIDTH, FMA_ROW); ONE_STEP(ROWS, WIDTH, FMA_ROW)
-#define FOUR_STEPS(ROWS, WIDTH) TWO_STEPS(ROWS, WIDTH); TWO_STEPS(ROWS, WIDTH)
+#include "mulsteps.h"
 
 #define FIND_C MOVQ product_C(ARGS), C_PTR; ADDQ AT, C_PTR; BYTES(product_CStride, C_STRIDE)
 #define FIND_V_AND_FLOOR \
@@ -63,64 +32,35 @@
 #define SUBTRACT_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(TAKE_FROM, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR
 #define QUOTIENT_ROW(WIDTH, i, a, c0, c1, c2, c3) WIDTH(QUOTIENT, c0, c1, c2, c3); ADDQ C_STRIDE, C_PTR; ADDQ V_STRIDE, V_PTR
 
-// The first step starts the tile. The bits of K-1 then ask for 1, 2 and 4 steps, and
-// the rest go by eights. AGAIN lets wider, and so fewer, panels prefetch as much. A small
-// K leaves little time for jumps, so the way of a stored product has the fewest.
+// A small K leaves little time for jumps, so the way of a stored product has the fewest.
 #define MUL_PANELS(name, ROWS, WIDTH, vectors, AGAIN) \
-TEXT name<>(SB), NOSPLIT, $16-0;             \
-	SET_OFFSETS(vectors);                \
-	JMP   panel;                         \
-combine:                                     \
-	IF_MODE(const_modeDivide, divide);   \
-	IF_MODE(const_modeAdd, add);         \
-	ROWS(SUBTRACT_ROW, WIDTH);           \
-	JMP   next;                          \
-add:                                         \
-	ROWS(ADD_ROW, WIDTH);                \
-	JMP   next;                          \
-divide:                                      \
-	FIND_V_AND_FLOOR;                    \
-	ROWS(QUOTIENT_ROW, WIDTH);           \
-	JMP   next;                          \
-few:                                         \
-	TESTB $1, COUNT;                     \
-	JEQ   two;                           \
-	ONE_STEP(ROWS, WIDTH, FMA_ROW);      \
-	TESTB $2, COUNT;                     \
-	JEQ   four;                          \
-two:                                         \
-	TWO_STEPS(ROWS, WIDTH);              \
-	JMP   four;                          \
-panel:                                       \
-	MOVQ  product_A(ARGS), A_PTR;        \
-	MOVQ  product_B(ARGS), B_PTR;        \
-	ADDQ  AT, B_PTR;                     \
-	MOVQ  product_K(ARGS), COUNT;        \
-	DECQ  COUNT;                         \
-	PICK_OFFSET;                         \
-	ONE_STEP(ROWS, WIDTH, FIRST_ROW);    \
-	AGAIN;                               \
-	TESTB $3, COUNT;                     \
-	JNE   few;                           \
-four:                                        \
-	TESTB $4, COUNT;                     \
-	JNE   half;                          \
-	JMP   counted;                       \
-	PCALIGN $64;                         \
-eight:                                       \
-	PICK_OFFSET;                         \
-	FOUR_STEPS(ROWS, WIDTH);             \
-	AGAIN;                               \
-half:                                        \
-	FOUR_STEPS(ROWS, WIDTH);             \
-counted:                                     \
-	PREFETCH_IF_ANY;                     \
-	SUBQ  $8, COUNT;                     \
-	JGE   eight;                         \
-	FIND_C;                              \
-	UNLESS_STORE(product_Mode, combine); \
-	ROWS(PUT_ROW, WIDTH);                \
-next:                                        \
+TEXT name<>(SB), NOSPLIT, $16-0;                      \
+	AVX2_ONLY(SET_OFFSETS(vectors));              \
+	JMP  panel;                                   \
+combine:                                              \
+	IF_MODE(const_modeDivide, divide);            \
+	IF_MODE(const_modeAdd, add);                  \
+	ROWS(SUBTRACT_ROW, WIDTH);                    \
+	JMP  next;                                    \
+add:                                                  \
+	ROWS(ADD_ROW, WIDTH);                         \
+	JMP  next;                                    \
+divide:                                               \
+	FIND_V_AND_FLOOR;                             \
+	ROWS(QUOTIENT_ROW, WIDTH);                    \
+	JMP  next;                                    \
+	AVX2_ONLY(FEW_STEPS(ROWS, WIDTH));            \
+panel:                                                \
+	MOVQ product_A(ARGS), A_PTR;                  \
+	MOVQ product_B(ARGS), B_PTR;                  \
+	ADDQ AT, B_PTR;                               \
+	MOVQ product_K(ARGS), COUNT;                  \
+	AVX2_ONLY(UNROLLED_STEPS(ROWS, WIDTH, AGAIN)); \
+	AVX512_ONLY(LOOPED_STEPS(ROWS, WIDTH));       \
+	FIND_C;                                       \
+	UNLESS_STORE(product_Mode, combine);          \
+	ROWS(PUT_ROW, WIDTH);                         \
+next:                                                 \
 	NEXT_PANEL(vectors, panel)
 
 // MUL_LOW and MUL_WIDTH make the functions for a width: one for each height up to 4 or 6,
