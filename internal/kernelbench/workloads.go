@@ -184,10 +184,14 @@ func Pair[T kernels.Float](s *kernels.Set[T], v kernels.Mat[T], rank int) func()
 	w, h := RandomMat[T](rank, v.Rows), RandomMat[T](rank, v.Cols)
 	hv, wv := kernels.NewMat[T](rank, v.Rows), kernels.NewMat[T](rank, v.Cols)
 	block := min(max(256<<10/(v.Cols*Size[T]())/32*32, 32), 512)
+	ahead := 0
+	if v.Rows*v.Cols > kernels.CachedBytes/Size[T]() {
+		ahead = block
+	}
 	return func() {
 		wv.Clear()
 		for lo := 0; lo < v.Rows; lo += block {
-			hi, end := min(lo+block, v.Rows), min(lo+2*block, v.Rows)
+			hi, end := min(lo+block, v.Rows), min(lo+block+ahead, v.Rows)
 			s.Prefetching(v.RowRange(hi, (hi+end)/2)).MulBT(hv.ColRange(lo, hi), h, v.RowRange(lo, hi), kernels.Store)
 			s.Prefetching(v.RowRange((hi+end)/2, end)).Mul(wv, w.ColRange(lo, hi), v.RowRange(lo, hi), kernels.Add)
 		}

@@ -33,6 +33,9 @@ type Data[T kernels.Float] struct {
 	holes  [2]kernels.CSR[T]
 	filled *Data[T]
 
+	// Fresh marks a band that has just been read, and so is in no cache however small.
+	Fresh bool
+
 	// bands, if set, stands in for all the storage above.
 	bands *Bands[T]
 }

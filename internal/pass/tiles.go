@@ -81,10 +81,14 @@ func (d *Data[T]) read(m Machine[T], scratch *Scratch[T], worker int, at tile) k
 var firstHalf, secondHalf, whole = span{0, 1}, span{1, 2}, span{0, 2}
 
 // fetching returns the products that bring part of a tile into the cache while they compute.
+// A V that is read in place and fits in L3 is left to the CPU.
 func (d *Data[T]) fetching(m Machine[T], at tile, part span) kernels.Prefetcher[T] {
 	rows, cols := at[d.major], at[d.major.Other()]
 	rows = span{rows.lo + rows.size()*part.lo/2, rows.lo + rows.size()*part.hi/2}
 	if d.wide.Data == nil {
+		if !d.Fresh && d.dense.Rows*d.dense.Cols <= kernels.CachedBytes/Size[T]() {
+			rows = span{}
+		}
 		return m.Kernels.Prefetching(viewOf(d.dense, rows, cols))
 	}
 	// Only the addresses matter, so the wide entries pass as several of T.
