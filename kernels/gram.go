@@ -2,6 +2,10 @@ package kernels
 
 import "github.com/nmf/nmf/kernels/internal/abi"
 
+// Up to this many rows and vectors in a row, one whole square takes less time than the
+// calls that would cover half of it.
+const squareRows, squareVectors = 16, 8
+
 // Gram computes Q ∘= X·X'. It reads only the lower triangle of Q, and leaves Q
 // exactly symmetric.
 func (s *Set[T]) Gram(q, x Mat[T], mode Mode) {
@@ -28,6 +32,10 @@ func (s *Set[T]) gram(q, x *Mat[T], lo, hi int, mode Mode, last bool) {
 		s.triangle(q, x, lo, hi, mode)
 		return
 	}
+	if hi-lo <= squareRows && x.Cols <= squareVectors*s.table.Lanes {
+		s.square(q, x, lo, hi, mode)
+		return
+	}
 	mid := lo + ceilDiv((hi-lo)/2, dotCols)*dotCols
 	top, bottom := Mat[T]{mid - lo, x.Cols, x.Stride, x.from(lo, 0)}, Mat[T]{hi - mid, x.Cols, x.Stride, x.from(mid, 0)}
 	below := Mat[T]{hi - mid, mid - lo, q.Stride, q.from(mid, lo)}
@@ -36,6 +44,17 @@ func (s *Set[T]) gram(q, x *Mat[T], lo, hi int, mode Mode, last bool) {
 	s.gram(q, x, mid, hi, mode, last)
 	if last {
 		s.Transpose(Mat[T]{mid - lo, hi - mid, q.Stride, q.from(lo, mid)}, below)
+	}
+}
+
+// square computes a block on Q's diagonal whole, and makes it symmetric.
+func (s *Set[T]) square(q, x *Mat[T], lo, hi int, mode Mode) {
+	block, rows := Mat[T]{hi - lo, hi - lo, q.Stride, q.from(lo, lo)}, Mat[T]{hi - lo, x.Cols, x.Stride, x.from(lo, 0)}
+	s.dotBlocks(&block, &rows, &rows, mode, nil)
+	for i := range block.Rows {
+		for j, below := range block.Data[i*block.Stride:][:i] {
+			block.Data[j*block.Stride+i] = below
+		}
 	}
 }
 

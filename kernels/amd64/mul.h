@@ -93,7 +93,7 @@ TEXT name<>(SB), NOSPLIT|NOFRAME, $0-0;               \
 	COVER(mulWhole, mulRagged1, mulRagged2, mulRagged3, mulRagged4)
 	RETURN
 
-// A tile too high for it leaves its columns to the next width.
+// AVX2 has room for a third vector in up to 4 rows. A higher tile returns at once.
 AVX2_ONLY(MUL_LOW(WHOLE3, 3, PREFETCH_IF_ANY, mulWide, mulWide1, mulWide2, mulWide3, mulWide4); RET)
 MUL_WIDTH(PANEL, PANEL_VECTORS, mulWhole, mulWhole1, mulWhole2, mulWhole3, mulWhole4, mulWhole5, mulWhole6)
 MUL_WIDTH(RAGGED1, 1, mulRagged1, mul1x1, mul2x1, mul3x1, mul4x1, mul5x1, mul6x1)

@@ -7,11 +7,11 @@
 // has a function of its own, which leaves out the coefficients that are always 0.
 // abi.Sweep has the formulas.
 
-#define GROUP  R14 // the current abi.Group
-#define COEFFS R15 // its coefficients
-#define ROUNDS R10 // rounds still to do
+#define GROUP      R14 // the current abi.Group
+#define COEFFS     R15 // its coefficients
+#define ROWS_AFTER R9  // the rows of X after its own
 #define GROUPS_END R11
-#define ROWS_AFTER R9 // the rows of X after the group's
+#define ROUNDS     R10 // rounds still to do
 
 // A tile's frame holds each slot's row of B, then of X.
 #define SLOT_B(i) (8*i)(SP)
