@@ -143,7 +143,7 @@ func (b *bandedJob[T]) read(visit func(lo int, band *pass.Data[T])) {
 		if err != nil {
 			panic(abandonment{err})
 		}
-		data.Fresh = true
+		data.Fresh = b.banding.OutOfCore
 		visit(b.bounds[i]-b.bounds[0], data)
 	}
 }

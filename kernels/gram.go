@@ -6,7 +6,7 @@ import "github.com/nmf/nmf/kernels/internal/abi"
 // calls that would cover half of it.
 const squareRows, squareVectors = 16, 8
 
-// Gram computes Q ∘= X·X'. It reads only the lower triangle of Q, and leaves Q
+// Gram computes Q ∘= X·X'. Only the lower triangle of Q affects the result, which is
 // exactly symmetric.
 func (s *Set[T]) Gram(q, x Mat[T], mode Mode) {
 	q.check("Gram: q", x.Rows, x.Rows)

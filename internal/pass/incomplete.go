@@ -66,7 +66,7 @@ func (d *Data[T]) tally() {
 	major, minor := make([]float64, d.Len[d.major]), make([]float64, d.Len[d.major.Other()])
 	var t Totals
 	var total, squares compensated // losses are small differences from these
-	absent := int64(0) // the weight of an entry that is not stored
+	absent := int64(0)             // the weight of an entry that is not stored
 	if d.isSparse && !d.absentMissing {
 		absent, t.Count = 1, int64(len(major))*int64(len(minor))
 		Fill(major, float64(len(minor)))
