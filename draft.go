@@ -46,8 +46,10 @@ func (j *job[T]) wantsDraft(lanes int) bool {
 	case beta < 0 || beta > 2 || beta < 1 && d.Min < 0x1p-40*d.Max: // powers would leave float32's range
 		return false
 	}
-	// At a low rank, products wait for memory, and a gathered row is one vector in either precision.
-	return j.rank > max(lanes, 4) || beta != 2 && !matrix.IsSparse(j.v)
+	if matrix.IsSparse(j.v) {
+		return j.rank > 4 // up to there, a gathered row is 32 bytes in either precision
+	}
+	return j.rank > max(lanes, 4) || beta != 2 // at a low rank, products wait for memory
 }
 
 func newDraft(m pass.Machine[float64], j *job[float64]) *draft {

@@ -11,7 +11,7 @@ import (
 const sparseWork = 1 << 14
 
 // SparseMul computes C ∘= A·B, gathering rows of B. It is fastest when those
-// start on a cache line.
+// are whole, aligned vectors.
 func (s *Set[T]) SparseMul(c Mat[T], a CSR[T], b Mat[T], mode Mode) {
 	entries := a.check("SparseMul: a", true)
 	c.check("SparseMul: c", a.Rows, b.Cols)
