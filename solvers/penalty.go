@@ -96,8 +96,15 @@ func (c *Charges[T]) Prepare(side pass.Side) {
 	clear(c.L1)
 	clear(c.L2)
 	weight := c.data.Weight / float64(c.data.Lines(side))
-	largest := 1 / float64(pass.Tiny[T]()) / (1 << 30) // any more could overflow, and does no more
+	huge := 1 / float64(pass.Tiny[T]())
 	for k, rate := range c.RatesOn(side) {
+		// A larger coefficient could overflow, and does no more once it dwarfs the
+		// component's entry of the Gram matrix.
+		largest := huge / (1 << 30)
+		if max(rate.L1, rate.L2)*weight > largest {
+			_, meanSquare := c.means(side.Other(), k)
+			largest = min(max(largest, 0x1p24*meanSquare*float64(c.data.Lines(side.Other()))), huge/64)
+		}
 		c.L1[k], c.L2[k] = T(min(rate.L1*weight, largest)), T(min(rate.L2*weight, largest))
 	}
 }
