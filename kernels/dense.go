@@ -92,7 +92,7 @@ func (s *Set[T]) mulBlocks(p *abi.Product[T], c, b *Mat[T], depth int, next *Mat
 		width := blockBytes / sizeOf[T]() / max(p.K, 16)
 		for j := 0; j < c.Cols; j += p.N {
 			p.N, p.B = evenPartOf(panelBytes/sizeOf[T](), c.Cols-j, width), b.from(k, j)
-			if next == nil && b.cold() {
+			if next == nil && b.Cold() {
 				ahead := b.block(k, j+p.N, p.K, p.N)
 				if ahead.Cols == 0 {
 					ahead = b.block(k+p.K, 0, p.K, width)
@@ -161,7 +161,7 @@ func (s *Set[T]) dotBlocks(c, a, b *Mat[T], mode Mode, next *Mat[T]) {
 		for j, width := 0, 0; j < c.Cols; j += width {
 			width = evenPartOf(dotCols, c.Cols-j, blockBytes/max(p.K*size, cacheLine))
 			p.B = b.from(j, k)
-			if next == nil && b.cold() {
+			if next == nil && b.Cold() {
 				ahead := b.block(j+width, k, width, p.K)
 				if ahead.Rows == 0 {
 					ahead = b.block(0, k+p.K, width, p.K)

@@ -158,20 +158,19 @@ func sweepGo[T Float](p *abi.Sweep[T]) {
 		for range p.Sweeps {
 			for g, group := range p.Groups {
 				c := p.Coefficients[g*(abi.GroupAcross+p.Rank*abi.GroupSize):]
-				rows := group.Rows[:group.Size]
-				for s, k := range rows {
+				for s := range group.Size {
 					sum := sums[s][:n]
-					for i, b := range p.B[k*p.BStride+j:][:n] {
+					for i, b := range p.B[(group.First+s)*p.BStride+j:][:n] {
 						sum[i] = b - c[abi.GroupL1+s]
 					}
 					addRows(sum, 1, c[abi.GroupAcross+s:], abi.GroupSize, p.X[j:], p.XStride, p.Rank)
 				}
-				for t, k := range rows {
-					x, inverse := p.X[k*p.XStride+j:][:n], c[abi.GroupInverse+t]
+				for t := range group.Size {
+					x, inverse := p.X[(group.First+t)*p.XStride+j:][:n], c[abi.GroupInverse+t]
 					for i, sum := range sums[t][:n] {
 						x[i] = max(0, sum*inverse)
 					}
-					for s := t + 1; s < len(rows); s++ {
+					for s := t + 1; s < group.Size; s++ {
 						axpyGo(sums[s][:n], c[abi.GroupWithin+t*abi.GroupSize+s], x)
 					}
 				}

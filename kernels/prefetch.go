@@ -7,9 +7,8 @@ import (
 )
 
 const (
-	// CachedBytes is the size up to which a matrix is taken to be in L3, from where
-	// the CPU's own prefetching is faster than a [Prefetcher].
-	CachedBytes = 12 << 20
+	// cachedBytes is the size up to which a matrix is taken to be in L3.
+	cachedBytes = 12 << 20
 
 	// mostLines bounds abi.Prefetch.Lines, and with it the time of a piece.
 	mostLines = 48
@@ -62,8 +61,9 @@ func (m *Mat[T]) prefetchOver(tiles, steps int) abi.Prefetch {
 	}
 }
 
-// cold reports whether m is too large to be in cache.
-func (m *Mat[T]) cold() bool { return m.Rows*m.Cols > CachedBytes/sizeOf[T]() }
+// Cold reports whether m is too large to stay in cache. If it is not, the CPU's own
+// prefetching is faster than a [Prefetcher].
+func (m Mat[T]) Cold() bool { return m.Rows*m.Cols > cachedBytes/sizeOf[T]() }
 
 // block returns what lies inside m of the rows x cols block at (i, j).
 func (m *Mat[T]) block(i, j, rows, cols int) Mat[T] {

@@ -61,12 +61,12 @@ func (p *SweepPlan[T]) Prepare(q Mat[T], l1 []T, frozen []bool) {
 
 // addGroup appends the group of so many components from first on.
 func (p *SweepPlan[T]) addGroup(q Mat[T], l1 []T, first, size int) {
-	group, coefficients := abi.Group{Size: size}, p.coefficients[len(p.groups)*p.groupLen():][:p.groupLen()]
+	coefficients := p.coefficients[len(p.groups)*p.groupLen():][:p.groupLen()]
 	clear(coefficients)
 	for s := range size {
 		k := first + s
 		row, slot := q.Row(k), coefficients[s:]
-		if group.Rows[s] = k; l1 != nil {
+		if l1 != nil {
 			slot[abi.GroupL1] = l1[k]
 		}
 		slot[abi.GroupInverse] = 1 / row[k]
@@ -78,7 +78,7 @@ func (p *SweepPlan[T]) addGroup(q Mat[T], l1 []T, first, size int) {
 			}
 		}
 	}
-	p.groups = append(p.groups, group)
+	p.groups = append(p.groups, abi.Group{First: first, Size: size})
 }
 
 // Sweep runs sweeps rounds of coordinate descent (HALS) on the r x n matrix x.

@@ -185,7 +185,7 @@ func Pair[T kernels.Float](s *kernels.Set[T], v kernels.Mat[T], rank int) func()
 	hv, wv := kernels.NewMat[T](rank, v.Rows), kernels.NewMat[T](rank, v.Cols)
 	block := min(max(256<<10/(v.Cols*Size[T]())/32*32, 32), 512)
 	ahead := 0
-	if v.Rows*v.Cols > kernels.CachedBytes/Size[T]() {
+	if v.Cold() {
 		ahead = block
 	}
 	return func() {

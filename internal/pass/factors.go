@@ -81,7 +81,7 @@ func newFactors[T kernels.Float](m Machine[T], x [2]kernels.Mat[T], plans [2]pla
 	}
 	for _, side := range Sides {
 		if byLine {
-			f.byLine[side] = newPacked[T](x[side].Cols, f.padded())
+			f.byLine[side] = m.NewByLine(x[side].Cols, f.Rank)
 		}
 		f.Refresh(side)
 	}
@@ -123,19 +123,8 @@ func (g *Grammer[T]) Into(q kernels.Mat[T], side Side) {
 	g.factors.sumMatAcross(side, q)
 }
 
-// padded returns the rank, rounded up to whole vectors. AVX-512 also gathers half of one.
-func (f *Factors[T]) padded() int {
-	lanes := f.Kernels.Lanes()
-	if f.Kernels.Backend() == kernels.AVX512 && f.Rank <= lanes/2 {
-		return lanes / 2
-	}
-	return roundUp(f.Rank, lanes)
-}
-
-// newPacked returns a matrix with no gaps between its rows, of which a cache then holds the most.
-func newPacked[T kernels.Float](rows, cols int) kernels.Mat[T] {
-	return kernels.Mat[T]{Rows: rows, Cols: cols, Stride: cols, Data: kernels.NewMat[T](1, rows*cols).Data}
-}
+// padded returns the width of a row of byLine.
+func (f *Factors[T]) padded() int { return f.gatherWidth(f.Rank) }
 
 // BlockLines returns the most lines that a block can have.
 func (f *Factors[T]) BlockLines() int { return max(f.plans[W].block, f.plans[H].block) }

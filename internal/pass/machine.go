@@ -159,6 +159,22 @@ func (m Machine[T]) SumInto(dst kernels.Mat[T], parts []kernels.Mat[T], i, j int
 	}
 }
 
+// gatherWidth returns the rank, rounded up to whole vectors, or to 32 bytes if that is less.
+func (m Machine[T]) gatherWidth(rank int) int {
+	width := roundUp(rank, m.Kernels.Lanes())
+	if narrow := 32 / Size[T](); rank <= narrow {
+		return min(width, narrow)
+	}
+	return width
+}
+
+// NewByLine returns room for the transpose of a factor, for sparse kernels to gather
+// from. Its rows are padded, with no gaps between them, so that a cache holds the most.
+func (m Machine[T]) NewByLine(lines, rank int) kernels.Mat[T] {
+	width := m.gatherWidth(rank)
+	return kernels.Mat[T]{Rows: lines, Cols: width, Stride: width, Data: kernels.NewMat[T](1, lines*width).Data}
+}
+
 // newMats returns count matrices of rows x cols, from one allocation.
 func newMats[T kernels.Float](count, rows, cols int) []kernels.Mat[T] {
 	all, mats := kernels.NewMat[T](count*rows, cols), make([]kernels.Mat[T], count)

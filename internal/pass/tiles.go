@@ -86,7 +86,7 @@ func (d *Data[T]) fetching(m Machine[T], at tile, part span) kernels.Prefetcher[
 	rows, cols := at[d.major], at[d.major.Other()]
 	rows = span{rows.lo + rows.size()*part.lo/2, rows.lo + rows.size()*part.hi/2}
 	if d.wide.Data == nil {
-		if !d.Fresh && d.dense.Rows*d.dense.Cols <= kernels.CachedBytes/Size[T]() {
+		if !d.Fresh && !d.dense.Cold() {
 			rows = span{}
 		}
 		return m.Kernels.Prefetching(viewOf(d.dense, rows, cols))

@@ -2,7 +2,11 @@
 
 package amd64
 
-import "github.com/nmf/nmf/kernels/internal/abi"
+import (
+	"unsafe"
+
+	"github.com/nmf/nmf/kernels/internal/abi"
+)
 
 // InstallAVX512 puts the AVX-512 kernels into the tables, over those of AVX2.
 func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
@@ -11,9 +15,9 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 	single.MulBT, double.MulBT = mulBTAVX512F32, mulBTAVX512F64
 	single.Triangle, double.Triangle = triangleAVX512F32, triangleAVX512F64
 	single.DotColumns, double.DotColumns = dotColumnsAVX512F32, dotColumnsAVX512F64
-	single.SparseMul, double.SparseMul = byWidth(8, sparseMulAVX2F32, sparseMulAVX512F32), byWidth(4, sparseMulAVX2F64, sparseMulAVX512F64)
-	single.SparseMulAT, double.SparseMulAT = byWidth(8, sparseMulATAVX2F32, sparseMulATAVX512F32), byWidth(4, sparseMulATAVX2F64, sparseMulATAVX512F64)
-	single.SampledMul, double.SampledMul = byWidth(8, sampledMulAVX2F32, sampledMulAVX512F32), byWidth(4, sampledMulAVX2F64, sampledMulAVX512F64)
+	single.SparseMul, double.SparseMul = byWidth(sparseMulAVX2F32, sparseMulAVX512F32), byWidth(sparseMulAVX2F64, sparseMulAVX512F64)
+	single.SparseMulAT, double.SparseMulAT = byWidth(sparseMulATAVX2F32, sparseMulATAVX512F32), byWidth(sparseMulATAVX2F64, sparseMulATAVX512F64)
+	single.SampledMul, double.SampledMul = byWidth(sampledMulAVX2F32, sampledMulAVX512F32), byWidth(sampledMulAVX2F64, sampledMulAVX512F64)
 	single.Sweep, double.Sweep = sweepAVX512F32, sweepAVX512F64
 	single.SweepOne, double.SweepOne = sweepOneAVX512F32, sweepOneAVX512F64
 	single.BetaTerms, double.BetaTerms = betaTermsAVX512F32, betaTermsAVX512F64
@@ -34,7 +38,8 @@ func InstallAVX512(single *abi.Table[float32], double *abi.Table[float64]) {
 }
 
 // byWidth leaves rows of just half a vector to AVX2. A masked load of one would span two cache lines.
-func byWidth[T abi.Float](half int, narrow, wide func(*abi.Sparse[T])) func(*abi.Sparse[T]) {
+func byWidth[T abi.Float](narrow, wide func(*abi.Sparse[T])) func(*abi.Sparse[T]) {
+	half := 32 / int(unsafe.Sizeof(T(0)))
 	return func(args *abi.Sparse[T]) {
 		if args.Width == half {
 			narrow(args)

@@ -18,10 +18,11 @@
 #define SLOT_X(i) (32+8*i)(SP)
 
 #define FIND_ROW(matrix, stride, i, row) \
-	MOVQ  (group_Rows+8*i)(GROUP), B_PTR; \
-	IMULQ stride(ARGS), B_PTR;            \
-	SHLQ  $LOG_SIZE, B_PTR;               \
-	ADDQ  matrix(ARGS), B_PTR;            \
+	MOVQ  group_First(GROUP), B_PTR; \
+	ADDQ  $i, B_PTR;                 \
+	IMULQ stride(ARGS), B_PTR;       \
+	SHLQ  $LOG_SIZE, B_PTR;          \
+	ADDQ  matrix(ARGS), B_PTR;       \
 	MOVQ  B_PTR, row
 #define FIND_ROWS(WIDTH, i, a, c0, c1, c2, c3) \
 	FIND_ROW(sweep_B, sweep_BStride, i, SLOT_B(i)); \
@@ -107,7 +108,7 @@ panel:                                                          \
 	MOVQ sweep_X(ARGS), B_PTR;                              \
 	ADDQ AT, B_PTR;                                         \
 	LEAQ (const_groupAcross*SIZE)(COEFFS), A_PTR;           \
-	MOVQ group_Rows(GROUP), COUNT;                          \
+	MOVQ group_First(GROUP), COUNT;                         \
 	OTHER_ROWS(ROWS, WIDTH, before4, before, before1, own); \
 	OWN_ROWS(WIDTH);                                        \
 	ADDQ $(4*size*SIZE), A_PTR;                             \
@@ -142,7 +143,7 @@ round:
 group:
 	MOVQ   group_Size(GROUP), HEIGHT
 	MOVQ   sweep_Rank(ARGS), ROWS_AFTER
-	SUBQ   group_Rows(GROUP), ROWS_AFTER
+	SUBQ   group_First(GROUP), ROWS_AFTER
 	SUBQ   HEIGHT, ROWS_AFTER
 	MOVQ   sweep_N(ARGS), LEFT
 	XORL   AT, AT

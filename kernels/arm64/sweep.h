@@ -18,7 +18,7 @@
 #define RHS_STRIDE R26
 
 // ROW_OF points C_PTR at slot i's row of a panel.
-#define ROW_OF(panel, stride, i) MOVD (group_Rows+8*i)(GROUP), TEMP; MADD stride, panel, TEMP, C_PTR
+#define ROW_OF(panel, stride, i) MOVD group_First(GROUP), TEMP; ADD $i, TEMP; MADD stride, panel, TEMP, C_PTR
 
 // A_ROW0 points at the group's coefficients, and the next rows one element on each.
 #define BEGIN(move, at, b, a, c) move at(C_PTR), F(c); FSUB(a, c, c)

@@ -70,11 +70,11 @@ type graph[T kernels.Float] struct {
 
 func newGraph[T kernels.Float](p *solvers.Problem[T], s Smoothing[T]) *graph[T] {
 	rank, lines := p.Rank(), s.Links.Rows
-	padded := (rank + p.Kernels.Lanes() - 1) / p.Kernels.Lanes() * p.Kernels.Lanes()
+	byLine := p.NewByLine(lines, rank)
 	g := &graph[T]{
 		Machine: p.Machine, Smoothing: s, rank: rank, degrees: make([]T, lines), ones: pass.Fill(make([]T, lines), 1),
 		pulled: kernels.NewMat[T](rank, lines), held: kernels.NewMat[T](rank, lines), energies: make([]float64, rank),
-		byLine: kernels.NewMat[T](lines, padded), gathered: p.NewScratch(graphBlock, padded), sums: make([]float64, rank),
+		byLine: byLine, gathered: p.NewScratch(graphBlock, byLine.Cols), sums: make([]float64, rank),
 	}
 	g.parts = kernels.NewMat[float64](parallel.Chunks(float64(rank+8)*float64(3*len(s.Links.Index)+20*lines), lines/128), rank)
 	for i := range lines {

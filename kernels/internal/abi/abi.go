@@ -140,27 +140,24 @@ type Sparse[T Float] struct {
 const GroupSize = 4
 
 // The coefficients of a group lie at these offsets, in elements. Slot s of the
-// group is component k = Rows[s], and unused slots hold zeros.
+// group is component k = First+s, and unused slots hold zeros.
 const (
 	GroupL1      = 0                                 // [s]: l1[k]
 	GroupInverse = GroupL1 + GroupSize               // [s]: 1/q[k,k]
-	GroupWithin  = GroupInverse + GroupSize          // [t*GroupSize+s]: -q[k,Rows[t]], for t < s
+	GroupWithin  = GroupInverse + GroupSize          // [t*GroupSize+s]: -q[k,First+t], for t < s
 	GroupAcross  = GroupWithin + GroupSize*GroupSize // [l*GroupSize+s]: -q[k,l], but 0 if l is in slots 0 to s
 )
 
-// Group lists the rows of X that one pass updates, which are adjacent.
-type Group struct {
-	Size int
-	Rows [GroupSize]int
-}
+// Group is the adjacent rows of X that one pass updates.
+type Group struct{ First, Size int }
 
 // Sweep asks for Sweeps rounds over Groups on the Rank x N matrix X. For each
 // group, with its GroupAcross + Rank*GroupSize coefficients:
 //
-//	sum[s] = B[Rows[s],:] - L1[s] + Σ_l Across[l,s]·X[l,:]    for all slots s
+//	sum[s] = B[First+s,:] - L1[s] + Σ_l Across[l,s]·X[l,:]    for all slots s
 //	then, for t in order:
-//	X[Rows[t],:] = max(0, sum[t]·Inverse[t])
-//	sum[s] += Within[t,s]·X[Rows[t],:]                        for s > t
+//	X[First+t,:] = max(0, sum[t]·Inverse[t])
+//	sum[s] += Within[t,s]·X[First+t,:]                        for s > t
 type Sweep[T Float] struct {
 	X, B, Coefficients []T
 	Groups             []Group
